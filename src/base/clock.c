@@ -1,0 +1,21 @@
+#include "base/clock.h"
+
+#include <time.h>
+
+double swcl_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static _Thread_local struct {
+  bool (*ask)(void *);
+  void *context;
+} interrupt;
+
+void swcl_set_interrupt(bool (*interrupted)(void *), void *context) {
+  interrupt.ask = interrupted;
+  interrupt.context = context;
+}
+
+bool swcl_interrupted(void) { return interrupt.ask && interrupt.ask(interrupt.context); }
