@@ -1,0 +1,249 @@
+#include "loader/discover.h"
+
+#include "base/file.h"
+#include "loader/search.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_ICD_SIZE = 64 << 10 };
+
+// Libraries that are often installed without an .icd file. Of those on one line, the first counts.
+static const char *const well_known[] = {
+    "libnvidia-opencl.so.1:/usr/local/nvidia/lib64/libnvidia-opencl.so.1",
+    "liboclgrind-rt-icd.so:/usr/lib/oclgrind/liboclgrind-rt-icd.so",
+    "liboclgrind-rt.so:/usr/lib/oclgrind/liboclgrind-rt.so",
+    "/vendor/lib64/libOpenCL.so:/system/vendor/lib64/libOpenCL.so:/vendor/lib/libOpenCL.so",
+    "/vendor/lib64/egl/libGLES_mali.so:/vendor/lib/egl/libGLES_mali.so",
+    "/vendor/lib64/libPVROCL.so:/vendor/lib/libPVROCL.so",
+    "/System/Library/Frameworks/OpenCL.framework/OpenCL",
+};
+
+static const struct {
+  const char *file, *name;
+} familiar_names[] = {
+    {"libpocl.", "pocl"},
+    {"libRusticlOpenCL.", "rusticl"},
+    {"libMesaOpenCL.", "clover"},
+    {"libnvidia-opencl.", "nvidia"},
+    {"liboclgrind-rt-icd.", "oclgrind"},
+    {"liboclgrind-rt.", "oclgrind-rt"},
+    {"libintelocl.", "intel"},
+    {"libigdrcl.", "intel-gpu"},
+    {"libamdocl", "amd"},
+    {"libGLES_mali.", "mali"},
+    {"libPVROCL.", "powervr"},
+    {"libOpenCL.", "system"},
+    {"OpenCL", "apple"},
+};
+
+// A driver that we know has one name wherever it is found; any other is named after its file.
+static char *plain_name(const char *path, const char *origin) {
+  const char *file = swcl_base_name(path);
+  for (size_t i = 0; i < SWCL_COUNT(familiar_names); i++)
+    if (swcl_starts_with(file, familiar_names[i].file)) return strdup(familiar_names[i].name);
+  if (swcl_ends_with(origin, ".icd")) {
+    file = swcl_base_name(origin);
+    return strndup(file, strlen(file) - strlen(".icd"));
+  }
+  if (swcl_starts_with(file, "lib")) file += strlen("lib");
+  size_t length = strcspn(file, ".");
+  return length ? strndup(file, length) : strdup("unnamed");
+}
+
+static const swcl_candidate *find_name(const swcl_candidates *list, const char *name) {
+  for (size_t i = 0; i < list->count; i++)
+    if (strcmp(list->items[i].name, name) == 0) return &list->items[i];
+  return NULL;
+}
+
+static char *unique_name(const swcl_candidates *list, const char *path, const char *origin) {
+  char *plain = plain_name(path, origin), *name = plain ? strdup(plain) : NULL;
+  for (int number = 2; name && find_name(list, name); number++) {
+    free(name);
+    name = swcl_format("%s-%d", plain, number);
+  }
+  free(plain);
+  return name;
+}
+
+static bool same_file(const char *a, const char *b) {
+  struct stat first, second;
+  if (strcmp(a, b) == 0) return true;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+static void free_candidate(swcl_candidate *candidate) {
+  free(candidate->name);
+  free(candidate->path);
+  free(candidate->origin);
+  free(candidate->problem);
+}
+
+static void add(swcl_candidates *list, const char *path, const char *origin, const char *problem) {
+  for (size_t i = 0; i < list->count; i++)
+    if (same_file(list->items[i].path, path)) return;
+  swcl_candidate added = {unique_name(list, path, origin), strdup(path), strdup(origin),
+                          problem ? strdup(problem) : NULL};
+  bool whole = added.name && added.path && added.origin && (added.problem || !problem);
+  swcl_candidate *items = whole ? realloc(list->items, (list->count + 1) * sizeof *items) : NULL;
+  if (!items) {
+    free_candidate(&added);
+    list->failed = true;
+    return;
+  }
+  list->items = items;
+  items[list->count++] = added;
+}
+
+// `prefix`, if not NULL, is a conda prefix, whose own libraries come first.
+static void add_library(swcl_candidates *list, const char *library, const char *origin,
+                        const char *prefix) {
+  char *local = prefix && !strchr(library, '/') ? swcl_format("%s/lib/%s", prefix, library) : NULL;
+  char *path = local ? swcl_library_search(local) : NULL;
+  if (!path) path = swcl_library_search(library);
+  // The dynamic linker has the last word on a bare name: it may know places that we don't.
+  const char *problem = path || !strchr(library, '/') ? NULL : "the library does not exist";
+  add(list, path ? path : library, origin, problem);
+  free(path);
+  free(local);
+}
+
+// The first line that is neither blank nor a comment, or NULL.
+static const char *library_line(swcl_text *text) {
+  char *rest = text->data + swcl_bom_length(text->data, text->length);
+  for (char *line; (line = strsep(&rest, "\r\n"));) {
+    line = swcl_trim(line);
+    if (line[0] && line[0] != '#') return line;
+  }
+  return NULL;
+}
+
+static void add_icd_file(swcl_candidates *list, const char *file, const char *prefix) {
+  swcl_text text = {0};
+  int problem = swcl_file_read(file, MAX_ICD_SIZE, &text);
+  const char *library;
+  if (problem)
+    add(list, file, file,
+        problem == EFBIG    ? "the .icd file is larger than 64 KiB"
+        : problem == EINVAL ? "the .icd file is not a regular file"
+                            : strerror(problem));
+  else if (strlen(text.data) + 1 < text.length) // one NUL may end the name
+    add(list, file, file, "the .icd file is not UTF-8 text; save it as UTF-8, not UTF-16");
+  else if (!(library = library_line(&text)))
+    add(list, file, file, "the .icd file names no library");
+  else
+    add_library(list, library, file, prefix);
+  swcl_text_free(&text);
+}
+
+// A folder that a variable names must exist; a default one need not.
+static void add_folder(swcl_candidates *list, const char *folder, const char *variable,
+                       const char *prefix) {
+  swcl_strings files = {0};
+  int problem = swcl_folder_list(folder, ".icd", &files);
+  if (problem && (variable || problem != ENOENT))
+    add(list, folder, variable ? variable : "vendor folder", strerror(problem));
+  for (size_t i = 0; i < files.count; i++) add_icd_file(list, files.items[i], prefix);
+  swcl_strings_free(&files);
+}
+
+static const char *variable(const char *name) {
+  const char *value = secure_getenv(name);
+  return value && value[0] ? value : NULL;
+}
+
+// OCL_ICD_VENDORS replaces the vendor folder. As for ocl-icd, it may also be a library, or an .icd
+// file, which is first looked for in that folder.
+static void add_vendors(swcl_candidates *list) {
+  const char *vendors = variable("OCL_ICD_VENDORS"), *moved = variable("OPENCL_VENDOR_PATH");
+  const char *folder = moved ? moved : "/etc/OpenCL/vendors";
+  if (!vendors) {
+    add_folder(list, folder, moved ? "OPENCL_VENDOR_PATH" : NULL, NULL);
+  } else if (swcl_is_folder(vendors)) {
+    add_folder(list, vendors, "OCL_ICD_VENDORS", NULL);
+  } else if (swcl_ends_with(vendors, ".icd")) {
+    struct stat info;
+    char *inside = strchr(vendors, '/') ? NULL : swcl_format("%s/%s", folder, vendors);
+    add_icd_file(list, inside && stat(inside, &info) == 0 ? inside : vendors, NULL);
+    free(inside);
+  } else {
+    add_library(list, vendors, "OCL_ICD_VENDORS", NULL);
+  }
+}
+
+static void add_file_names(swcl_candidates *list) {
+  swcl_strings libraries = {0};
+  swcl_strings_split(&libraries, variable("OCL_ICD_FILENAMES"), ":");
+  for (size_t i = 0; i < libraries.count; i++)
+    add_library(list, libraries.items[i], "OCL_ICD_FILENAMES", NULL);
+  list->failed |= libraries.failed;
+  swcl_strings_free(&libraries);
+}
+
+static void add_conda(swcl_candidates *list) {
+  const char *prefix = variable("CONDA_PREFIX");
+  if (!prefix) return;
+  char *folder = swcl_format("%s/etc/OpenCL/vendors", prefix);
+  if (folder) add_folder(list, folder, NULL, prefix);
+  list->failed |= !folder;
+  free(folder);
+}
+
+static void add_first_present(swcl_candidates *list, const char *choices) {
+  swcl_strings libraries = {0};
+  swcl_strings_split(&libraries, choices, ":");
+  char *path = NULL;
+  for (size_t i = 0; i < libraries.count && !path; i++) {
+    const char *library = libraries.items[i];
+    path = swcl_library_search(library);
+    // macOS keeps its frameworks in the dynamic linker's cache: only their folders are on disk.
+    if (!path && strstr(library, "/OpenCL.framework/") &&
+        swcl_is_folder("/System/Library/Frameworks/OpenCL.framework"))
+      path = strdup(library);
+  }
+  if (path) add(list, path, "well-known library", NULL);
+  list->failed |= libraries.failed;
+  free(path);
+  swcl_strings_free(&libraries);
+}
+
+swcl_status swcl_discover(swcl_candidates *list, swcl_error *error) {
+  add_file_names(list);
+  add_vendors(list);
+  add_conda(list);
+  const char *wanted = variable("SWITCHCL_WELL_KNOWN");
+  if (!wanted || strcmp(wanted, "0") != 0)
+    for (size_t i = 0; i < SWCL_COUNT(well_known); i++) add_first_present(list, well_known[i]);
+  return list->failed ? SWCL_NO_MEMORY(error) : SWCL_OK;
+}
+
+swcl_status swcl_discover_one(const char *wanted, swcl_candidates *list,
+                              const swcl_candidate **found, swcl_error *error) {
+  bool is_icd = swcl_ends_with(wanted, ".icd");
+  if (is_icd || strchr(wanted, '/') || strstr(wanted, ".so")) {
+    if (is_icd)
+      add_icd_file(list, wanted, NULL);
+    else
+      add_library(list, wanted, "the caller", NULL);
+    *found = list->items;
+    return list->failed ? SWCL_NO_MEMORY(error) : SWCL_OK;
+  }
+  SWCL_TRY(swcl_discover(list, error));
+  if ((*found = find_name(list, wanted))) return SWCL_OK;
+  swcl_error_set(error, SWCL_RUNTIME, "no runtime is called '%s'; found:", wanted);
+  for (size_t i = 0; i < list->count; i++)
+    swcl_error_append(error, "%s %s", i ? "," : "", list->items[i].name);
+  swcl_error_append(error, "%s. The path of an .icd file or a library works too",
+                    list->count ? "" : " none");
+  return SWCL_RUNTIME;
+}
+
+void swcl_candidates_free(swcl_candidates *list) {
+  for (size_t i = 0; i < list->count; i++) free_candidate(&list->items[i]);
+  free(list->items);
+  *list = (swcl_candidates){0};
+}

@@ -1,0 +1,256 @@
+// Fills tables from a library loaded into this process.
+#include "base/fork.h"
+#include "loader/query.h"
+#include "loader/runtime.h"
+#include "loader/signals.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+// Without DEEPBIND, one driver's symbols bind to another's: Oclgrind crashes once PoCL 7.1 is
+// loaded. musl lacks the flag, and the sanitizers refuse it.
+#if defined(RTLD_DEEPBIND) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+enum { LOAD_FLAGS = RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND };
+#else
+enum { LOAD_FLAGS = RTLD_NOW | RTLD_LOCAL };
+#endif
+
+// Drivers are never unloaded: they leave threads and exit handlers behind.
+typedef struct driver {
+  swcl_runtime runtime;
+  void *library;
+  swcl_table tables[SWCL_MAX_PLATFORMS];
+  bool needs_sigfpe;
+  unsigned fork_generation;
+  struct driver *next;
+} driver;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static driver *drivers;
+
+typedef cl_int(CL_API_CALL *list_platforms_fn)(cl_uint, cl_platform_id *, cl_uint *);
+typedef void *(CL_API_CALL *extension_fn)(const char *);
+typedef void *(CL_API_CALL *platform_entry_fn)(cl_platform_id, const char *);
+typedef cl_int(CL_API_CALL *set_dispatch_data_fn)(cl_platform_id, void *);
+
+static void *icd_function(void *library, const char *name) {
+  extension_fn extension = (extension_fn)dlsym(library, "clGetExtensionFunctionAddress");
+  void *function = extension ? extension(name) : NULL;
+  return function ? function : dlsym(library, name);
+}
+
+static bool same_library(void *function, void *other) {
+  Dl_info a, b;
+  return function && other && dladdr(function, &a) && dladdr(other, &b) &&
+         a.dli_fbase == b.dli_fbase;
+}
+
+// dlsym also searches a library's dependencies, so a vendor driver that links against an ICD loader
+// seems to export everything. Its own functions tell it apart.
+static bool is_full_library(void *library) {
+  void *list = dlsym(library, "clGetPlatformIDs");
+  if (!list || !dlsym(library, "clGetDeviceIDs")) return false;
+  void *own = dlsym(library, "clGetExtensionFunctionAddress");
+  return !own || same_library(list, own) || !icd_function(library, "clIcdGetPlatformIDsKHR");
+}
+
+// A dispatch table ends with the entries of the version that its driver was written for.
+static size_t dispatch_size(const cl_icd_dispatch *dispatch, cl_platform_id platform) {
+  static const struct {
+    const char *before;
+    size_t size;
+  } sizes[] = {
+      {"OpenCL 2.0", offsetof(cl_icd_dispatch, clCreateCommandQueueWithProperties)},
+      {"OpenCL 2.1", offsetof(cl_icd_dispatch, clCloneKernel)},
+      {"OpenCL 2.2", offsetof(cl_icd_dispatch, clSetProgramReleaseCallback)},
+      {"OpenCL 3.0", offsetof(cl_icd_dispatch, clCreateBufferWithProperties)},
+  };
+  char version[1024] = "";
+  if (dispatch->clGetPlatformInfo)
+    dispatch->clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+  for (size_t i = 0; i < SWCL_COUNT(sizes); i++)
+    if (strcmp(version, sizes[i].before) < 0) return sizes[i].size;
+  return sizeof *dispatch;
+}
+
+typedef struct {
+  platform_entry_fn entry;
+  cl_platform_id platform;
+} tagged_platform;
+
+static void *resolve_tagged(void *context, const char *name) {
+  const tagged_platform *tagged = context;
+  return tagged->entry(tagged->platform, name);
+}
+
+static swcl_status fill_from_platform(void *library, cl_platform_id platform, swcl_table *table,
+                                      swcl_error *error) {
+  void *const *words = (void *const *)platform;
+  const cl_icd_dispatch *dispatch = words ? words[0] : NULL;
+  if (!dispatch) return SWCL_FAIL(error, SWCL_RUNTIME, "its platform has no dispatch table");
+  if (!swcl_dispatch_is_tagged(dispatch)) {
+    swcl_table_from_dispatch(table, dispatch, dispatch_size(dispatch, platform));
+    return SWCL_OK;
+  }
+  tagged_platform tagged = {
+      (platform_entry_fn)icd_function(library, "clIcdGetFunctionAddressForPlatformKHR"), platform};
+  set_dispatch_data_fn set =
+      (set_dispatch_data_fn)icd_function(library, "clIcdSetPlatformDispatchDataKHR");
+  if (!tagged.entry || !set)
+    return SWCL_FAIL(error, SWCL_RUNTIME, "it claims cl_khr_icd 2.0 but lacks its functions");
+  swcl_table_resolve(table, resolve_tagged, &tagged);
+  // The second word belongs to a loader. Another loader in this process may depend on it; we don't.
+  if (!words[1]) set(platform, table);
+  return SWCL_OK;
+}
+
+static swcl_status find_platforms(driver *self, swcl_error *error) {
+  bool full = is_full_library(self->library);
+  const char *routine = full ? "clGetPlatformIDs" : "clIcdGetPlatformIDsKHR";
+  list_platforms_fn list = (list_platforms_fn)(full ? dlsym(self->library, routine)
+                                                    : icd_function(self->library, routine));
+  if (!list)
+    return SWCL_FAIL(error, SWCL_RUNTIME,
+                     "it is not an OpenCL library: it has neither clGetPlatformIDs nor "
+                     "clIcdGetPlatformIDsKHR");
+  cl_platform_id ids[SWCL_MAX_PLATFORMS] = {0};
+  cl_uint count = 0;
+  cl_int code = list(0, NULL, &count);
+  if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0))
+    return SWCL_FAIL(error, SWCL_RUNTIME, "it reports no platform");
+  SWCL_TRY(swcl_check(code, routine, error));
+  if (count > SWCL_MAX_PLATFORMS) count = SWCL_MAX_PLATFORMS;
+  SWCL_TRY(swcl_check(list(count, ids, NULL), routine, error));
+  for (cl_uint i = 0; i < count; i++) {
+    swcl_table *table = &self->tables[i];
+    if (full)
+      swcl_table_resolve(table, (void *(*)(void *, const char *))dlsym, self->library);
+    else
+      SWCL_TRY(fill_from_platform(self->library, ids[i], table, error));
+    table->clGetPlatformIDs = list;
+    self->runtime.platforms[i] = (swcl_platform){ids[i], table};
+  }
+  self->runtime.platform_count = count;
+  return SWCL_OK;
+}
+
+static swcl_status add_devices(swcl_runtime *runtime, const swcl_platform *platform,
+                               swcl_error *error) {
+  cl_device_id ids[SWCL_MAX_DEVICES];
+  cl_uint count = 0, room = (cl_uint)(SWCL_MAX_DEVICES - runtime->device_count);
+  cl_int code = platform->cl->clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, 0, NULL, &count);
+  if (code == CL_DEVICE_NOT_FOUND) return SWCL_OK;
+  SWCL_TRY(swcl_check(code, "clGetDeviceIDs", error));
+  if (count > room) count = room;
+  if (count == 0) return SWCL_OK;
+  SWCL_TRY(SWCL_CALL(platform->cl, error, clGetDeviceIDs, platform->id, CL_DEVICE_TYPE_ALL, count,
+                     ids, NULL));
+  for (cl_uint i = 0; i < count; i++)
+    runtime->devices[runtime->device_count++] = (swcl_device_ref){ids[i], platform};
+  return SWCL_OK;
+}
+
+// One broken platform behind an ICD loader must not hide the others.
+static swcl_status find_devices(driver *self, swcl_error *error) {
+  swcl_status status = SWCL_OK;
+  for (size_t i = 0; i < self->runtime.platform_count; i++) {
+    const swcl_platform *platform = &self->runtime.platforms[i];
+    char name[256] = "";
+    platform->cl->clGetPlatformInfo(platform->id, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    if (strcmp(name, "Portable Computing Language") == 0) self->needs_sigfpe = true;
+    if (add_devices(&self->runtime, platform, error) != SWCL_OK) status = swcl_failure(error);
+  }
+  return self->runtime.device_count ? SWCL_OK : status;
+}
+
+static swcl_status already_loaded(swcl_runtime *runtime, double deadline, swcl_error *error) {
+  (void)runtime, (void)deadline, (void)error;
+  return SWCL_OK;
+}
+
+static void stay_loaded(swcl_runtime *runtime) { (void)runtime; }
+
+static void no_reports(cl_program program, const swcl_text *source) { (void)program, (void)source; }
+
+static void no_output(swcl_runtime *runtime, swcl_text *text) { (void)runtime, (void)text; }
+
+static swcl_status start(driver *self, const char *name, const char *path, swcl_error *error) {
+  self->runtime.name = strdup(name);
+  self->runtime.path = strdup(path);
+  self->runtime.await = already_loaded;
+  self->runtime.close = stay_loaded;
+  self->runtime.note_source = no_reports;
+  self->runtime.output = no_output;
+  if (!self->runtime.name || !self->runtime.path) return SWCL_NO_MEMORY(error);
+  SWCL_TRY(find_platforms(self, error));
+  return find_devices(self, error);
+}
+
+static driver *find_loaded(const void *library) {
+  driver *known = drivers;
+  while (known && known->library != library) known = known->next;
+  return known;
+}
+
+// A driver reads its variables once, so a setting that comes too late would be silently ignored.
+static swcl_status set_environment(const char *const *env, bool loaded, swcl_error *error) {
+  for (; env && *env; env++) {
+    const char *value = strchr(*env, '=') + 1;
+    char *name = strndup(*env, (size_t)(value - 1 - *env));
+    if (!name) return SWCL_NO_MEMORY(error);
+    const char *current = getenv(name);
+    bool set = (current && strcmp(current, value) == 0) || (!loaded && !setenv(name, value, 1));
+    free(name);
+    if (!set)
+      return SWCL_FAIL(error, SWCL_RUNTIME,
+                       "it is already loaded in this process, so %s comes too late; open it "
+                       "isolated",
+                       *env);
+  }
+  return SWCL_OK;
+}
+
+static swcl_status load(const char *name, const char *path, const char *const *env, driver **found,
+                        bool *keep_sigfpe, swcl_error *error) {
+  void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+  *found = library ? find_loaded(library) : NULL;
+  SWCL_TRY(set_environment(env, *found != NULL, error));
+  if (*found && (*found)->fork_generation != swcl_fork_generation())
+    return SWCL_FAIL(error, SWCL_RUNTIME,
+                     "it was loaded before this process forked, and its threads are gone; open it "
+                     "isolated");
+  if (*found) return SWCL_OK;
+  if (!library) library = dlopen(path, LOAD_FLAGS);
+  if (!library) return SWCL_FAIL(error, SWCL_RUNTIME, "%s", dlerror());
+  if (dlsym(library, "swcl_stand_in"))
+    return SWCL_FAIL(error, SWCL_RUNTIME, "it is switchcl's own libOpenCL.so.1, not a driver");
+  driver *self = calloc(1, sizeof *self);
+  if (!self) return SWCL_NO_MEMORY(error);
+  self->library = library;
+  self->fork_generation = swcl_fork_generation();
+  swcl_status status = start(self, name, path, error);
+  *keep_sigfpe = self->needs_sigfpe;
+  if (status != SWCL_OK) {
+    free(self->runtime.name);
+    free(self->runtime.path);
+    free(self);
+    return status;
+  }
+  self->next = drivers;
+  drivers = *found = self;
+  return SWCL_OK;
+}
+
+swcl_status swcl_driver_open(const char *name, const char *path, const char *const *env,
+                             swcl_runtime **runtime, swcl_error *error) {
+  driver *found = NULL;
+  bool keep_sigfpe = false;
+  pthread_mutex_lock(&lock);
+  swcl_signals_save();
+  swcl_status status = load(name, path, env, &found, &keep_sigfpe, error);
+  swcl_signals_restore(keep_sigfpe);
+  pthread_mutex_unlock(&lock);
+  if (status == SWCL_OK) *runtime = &found->runtime;
+  return status;
+}

@@ -1,0 +1,18 @@
+// The Khronos types, constants and prototypes, deprecated ones too. Nothing links against the
+// prototypes: they only check the signatures in entries.def.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
+#include <CL/cl_icd.h>
+
+// `SWCL_RETURN_##shape call;` passes a result on, for any shape in entries.def.
+#define SWCL_RETURN_STATUS return
+#define SWCL_RETURN_OBJECT return
+#define SWCL_RETURN_POINTER return
+#define SWCL_RETURN_VOID

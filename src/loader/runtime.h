@@ -1,0 +1,51 @@
+// A runtime as the layers above the loader see it: platforms, each with a table and devices.
+#pragma once
+
+#include "base/text.h"
+#include "loader/table.h"
+
+#include <switchcl/runtime.h>
+
+#define SWCL_LOAD_DEADLINE 15.0 // seconds
+#define SWCL_BUILD_DEADLINE 120.0
+
+enum { SWCL_MAX_PLATFORMS = 32, SWCL_MAX_DEVICES = 256 };
+
+typedef struct {
+  cl_platform_id id;
+  const swcl_table *cl;
+} swcl_platform;
+
+typedef struct {
+  cl_device_id id;
+  const swcl_platform *platform;
+} swcl_device_ref;
+
+struct swcl_runtime {
+  char *name, *path;
+  size_t platform_count, device_count;
+  swcl_platform platforms[SWCL_MAX_PLATFORMS];
+  swcl_device_ref devices[SWCL_MAX_DEVICES]; // those of every platform, in order
+
+  // How many seconds a call may wait for the driver, and for its compiler; 0 for ever. Its user
+  // sets them between calls. A driver in this process cannot be stopped, and so is never held to
+  // them.
+  double patience, build_patience;
+  // Counts the times that the driver started afresh, and so lost every buffer and event.
+  unsigned epoch;
+  // The process that holds the driver; 0 for this one, or for none at the moment.
+  long process;
+
+  // Waits until the driver has loaded and its devices are known.
+  swcl_status (*await)(swcl_runtime *runtime, double deadline, swcl_error *error);
+  void (*close)(swcl_runtime *runtime);
+  // Tells it the source that a program's binary came from, for crash reports.
+  void (*note_source)(cl_program program, const swcl_text *source);
+  // Appends what the driver last wrote to standard error, unless the user has seen it already.
+  void (*output)(swcl_runtime *runtime, swcl_text *text);
+};
+
+// Loads a full library or a vendor driver into this process. `env` (NAME=value strings ending in
+// NULL, or NULL) is set for the whole process first.
+swcl_status swcl_driver_open(const char *name, const char *path, const char *const *env,
+                             swcl_runtime **runtime, swcl_error *error);

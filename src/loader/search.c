@@ -1,0 +1,67 @@
+#include "loader/search.h"
+
+#include "base/file.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_CONF_SIZE = 1 << 20, MAX_CONF_DEPTH = 4 };
+
+static void add_configured(swcl_strings *folders, const char *pattern, int depth) {
+  glob_t files;
+  if (depth > MAX_CONF_DEPTH || glob(pattern, 0, NULL, &files) != 0) return;
+  for (size_t i = 0; i < files.gl_pathc; i++) {
+    swcl_text text = {0};
+    swcl_strings lines = {0};
+    swcl_file_read(files.gl_pathv[i], MAX_CONF_SIZE, &text);
+    swcl_strings_split(&lines, text.data, "\n");
+    for (size_t j = 0; j < lines.count; j++) {
+      lines.items[j][strcspn(lines.items[j], "#")] = '\0';
+      char *line = swcl_trim(lines.items[j]);
+      if (line[0] == '/') swcl_strings_add(folders, "%s", line);
+      if (!swcl_starts_with(line, "include")) continue;
+      line = swcl_trim(line + strlen("include"));
+      char *included = swcl_format("%s%s", line[0] == '/' ? "" : "/etc/", line);
+      if (included) add_configured(folders, included, depth + 1);
+      free(included);
+    }
+    swcl_strings_free(&lines);
+    swcl_text_free(&text);
+  }
+  globfree(&files);
+}
+
+// Multiarch systems hold libraries of one name for several processors.
+static bool is_for_this_processor(const char *path) {
+  Dl_info self;
+  ElfW(Ehdr) header;
+  int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0) return false;
+  bool whole = read(file, &header, sizeof header) == (ssize_t)sizeof header;
+  close(file);
+  if (!whole || !dladdr((void *)is_for_this_processor, &self)) return false;
+  const ElfW(Ehdr) *own = self.dli_fbase;
+  return memcmp(header.e_ident, own->e_ident, EI_VERSION) == 0 &&
+         header.e_machine == own->e_machine;
+}
+
+char *swcl_library_search(const char *name) {
+  if (strchr(name, '/')) return realpath(name, NULL);
+  swcl_strings folders = {0};
+  swcl_strings_split(&folders, secure_getenv("LD_LIBRARY_PATH"), ":;");
+  add_configured(&folders, "/etc/ld.so.conf", 0);
+  swcl_strings_split(&folders, "/lib64:/usr/lib64:/lib:/usr/lib:/usr/local/lib", ":");
+  char *found = NULL;
+  for (size_t i = 0; i < folders.count && !found; i++) {
+    char *path = swcl_format("%s/%s", folders.items[i], name);
+    if (path && is_for_this_processor(path)) found = realpath(path, NULL);
+    free(path);
+  }
+  swcl_strings_free(&folders);
+  return found;
+}
