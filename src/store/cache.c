@@ -1,0 +1,125 @@
+// An entry is a file named by its key:
+//
+//   "switchcl program 1\n", a checksum (32 hex digits), then each part as its length (16 hex
+//   digits) and its bytes.
+//
+// The checksum covers the key and all the parts: a binary that is one byte short aborts PoCL.
+#include "store/cache.h"
+
+#include "base/file.h"
+#include "store/folders.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAGIC "switchcl program 1\n"
+enum { SUM_AT = sizeof MAGIC - 1, BODY_AT = SUM_AT + 32, LENGTH_SIZE = 16, MAX_ENTRY = 256 << 20 };
+
+uint64_t swcl_cache_limit(void) {
+  const char *setting = secure_getenv("SWITCHCL_CACHE_MB");
+  size_t digits = setting ? strspn(setting, "0123456789") : 0;
+  return (digits && digits < 10 && !setting[digits] ? strtoull(setting, NULL, 10) : 512) << 20;
+}
+
+static char *entry_path(swcl_hash key, bool make) {
+  char name[33], *folder = swcl_cache_folder("programs");
+  swcl_hash_hex(key, name);
+  char *path = swcl_folder_is_private(folder, make) ? swcl_format("%s/%s", folder, name) : NULL;
+  free(folder);
+  return path;
+}
+
+static void checksum(swcl_hash key, const swcl_text *entry, char hex[33]) {
+  swcl_hash_add(&key, entry->data + BODY_AT, entry->length - BODY_AT);
+  swcl_hash_hex(key, hex);
+}
+
+static bool unpack(swcl_hash key, const swcl_text *entry, swcl_text *const *parts, size_t count) {
+  char sum[33], digits[LENGTH_SIZE + 1] = "";
+  if (entry->length < BODY_AT || !swcl_starts_with(entry->data, MAGIC)) return false;
+  checksum(key, entry, sum);
+  if (memcmp(entry->data + SUM_AT, sum, 32) != 0) return false;
+  size_t at = BODY_AT;
+  for (size_t i = 0; i < count; i++) {
+    if (entry->length - at < LENGTH_SIZE) return false;
+    uint64_t length = strtoull(memcpy(digits, entry->data + at, LENGTH_SIZE), NULL, 16);
+    at += LENGTH_SIZE;
+    if (length > entry->length - at) return false;
+    swcl_text_truncate(parts[i], 0);
+    swcl_text_add(parts[i], entry->data + at, length);
+    if (parts[i]->failed) return false;
+    at += length;
+  }
+  return at == entry->length;
+}
+
+bool swcl_cache_get(swcl_hash key, swcl_text *const *parts, size_t count) {
+  char *path = swcl_cache_limit() ? entry_path(key, false) : NULL;
+  swcl_text entry = {0};
+  bool hit = path && !swcl_file_read(path, MAX_ENTRY, &entry) && unpack(key, &entry, parts, count);
+  if (hit) utimensat(AT_FDCWD, path, NULL, 0); // its time is that of its last use
+  for (size_t i = 0; !hit && i < count; i++) swcl_text_free(parts[i]);
+  swcl_text_free(&entry);
+  free(path);
+  return hit;
+}
+
+typedef struct {
+  const char *path;
+  double used;
+  uint64_t size;
+} file;
+
+static int newest_first(const void *a, const void *b) {
+  double first = ((const file *)a)->used, second = ((const file *)b)->used;
+  return (first < second) - (first > second);
+}
+
+// Also sweeps up, in time, what a killed writer has left.
+static void trim(void) {
+  char *folder = swcl_cache_folder("programs");
+  swcl_strings paths = {0};
+  if (folder) swcl_folder_list(folder, "", &paths);
+  file *files = calloc(paths.count + 1, sizeof *files);
+  for (size_t i = 0; files && i < paths.count; i++) {
+    struct stat info = {0};
+    lstat(paths.items[i], &info);
+    double used = (double)info.st_mtim.tv_sec + 1e-9 * (double)info.st_mtim.tv_nsec;
+    files[i] = (file){paths.items[i], used, (uint64_t)info.st_size};
+  }
+  if (files) qsort(files, paths.count, sizeof *files, newest_first);
+  uint64_t total = 0, limit = swcl_cache_limit();
+  for (size_t i = 0; files && i < paths.count; i++)
+    if ((total += files[i].size) > limit) unlink(files[i].path);
+  free(files);
+  swcl_strings_free(&paths);
+  free(folder);
+}
+
+void swcl_cache_put(swcl_hash key, swcl_text *const *parts, size_t count) {
+  swcl_text entry = {0};
+  swcl_text_format(&entry, MAGIC "%32s", "");
+  for (size_t i = 0; i < count; i++) {
+    swcl_text_format(&entry, "%016zx", parts[i]->length);
+    swcl_text_add(&entry, parts[i]->data, parts[i]->length);
+  }
+  bool fits = !entry.failed && entry.length <= MAX_ENTRY && entry.length <= swcl_cache_limit();
+  char sum[33], *path = fits ? entry_path(key, true) : NULL;
+  if (path) {
+    checksum(key, &entry, sum);
+    memcpy(entry.data + SUM_AT, sum, 32);
+    swcl_file_write(path, entry.data, entry.length, false);
+    trim();
+  }
+  free(path);
+  swcl_text_free(&entry);
+}
+
+void swcl_cache_forget(swcl_hash key) {
+  char *path = entry_path(key, false);
+  if (path) unlink(path);
+  free(path);
+}

@@ -1,0 +1,22 @@
+// A folder for a worker's driver to keep its own cache in.
+//
+// One damaged file in PoCL's cache aborts every later run, and PoCL cannot start without a folder
+// that it can write to. So workers use folders of ours, numbered 1, 2, ... The highest is current;
+// a crash starts the next one; and an old one is removed once no worker's host holds a lock on it.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+  char *path; // NULL if there is none
+  int lock;
+} swcl_driver_cache;
+
+// `chosen` is a folder that the user has set aside for the driver, or NULL. `growing` says that the
+// driver is about to add to the cache, so that its size is worth checking.
+swcl_driver_cache swcl_driver_cache_lease(const char *chosen, bool growing);
+// With `suspect`, no later lease gets this folder.
+void swcl_driver_cache_return(swcl_driver_cache *cache, bool suspect);
+
+// Retires the current folder in the default place, and removes all that are not in use.
+void swcl_driver_cache_clear(void);

@@ -1,0 +1,56 @@
+#include "store/probes.h"
+
+#include "base/file.h"
+#include "store/folders.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAGIC "switchcl probe 1"
+enum { MAX_SIZE = 64 << 10, MAX_DETAIL = 8 << 10, MAX_NAME = 32 };
+
+static bool is_name(const char *name) {
+  size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-");
+  return length && length <= MAX_NAME && !name[length];
+}
+
+static char *path_of(swcl_hash device, const char *name, bool make) {
+  char hex[33], *folder = swcl_data_folder("probes");
+  swcl_hash_hex(device, hex);
+  if (folder && make) swcl_folder_make(folder);
+  char *path = folder ? swcl_format("%s/%s-%s.txt", folder, hex, name) : NULL;
+  free(folder);
+  return path;
+}
+
+bool swcl_probe_load(swcl_hash device, const char *name, bool *passed) {
+  char *path = is_name(name) ? path_of(device, name, false) : NULL;
+  swcl_text text = {0};
+  swcl_strings lines = {0};
+  if (path && swcl_file_read(path, MAX_SIZE, &text) == 0)
+    swcl_strings_split(&lines, swcl_trim(text.data + swcl_bom_length(text.data, text.length)),
+                       "\r\n");
+  bool known = lines.count >= 2 && strcmp(swcl_trim(lines.items[0]), MAGIC) == 0;
+  const char *verdict = known ? swcl_trim(lines.items[1]) : "";
+  *passed = strcmp(verdict, "passed") == 0;
+  known = *passed || strcmp(verdict, "failed") == 0;
+  swcl_strings_free(&lines);
+  swcl_text_free(&text);
+  free(path);
+  return known;
+}
+
+swcl_status swcl_probe_save(swcl_hash device, const char *name, bool passed, const char *detail,
+                            swcl_error *error) {
+  if (!is_name(name)) return SWCL_FAIL(error, SWCL_ARGUMENT, "'%s' cannot name a probe", name);
+  char *path = path_of(device, name, true);
+  char *text = swcl_format(MAGIC "\n%s\n%.*s\n", passed ? "passed" : "failed", MAX_DETAIL, detail);
+  int problem = !path ? ENOENT : !text ? ENOMEM : swcl_file_write(path, text, strlen(text), false);
+  swcl_status status = problem ? SWCL_FAIL(error, SWCL_RUNTIME, "cannot store %s: %s",
+                                           path ? path : "a probe without HOME", strerror(problem))
+                               : SWCL_OK;
+  free(text);
+  free(path);
+  return status;
+}
