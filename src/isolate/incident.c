@@ -1,0 +1,111 @@
+// What to tell the user when a worker has been lost: how it ended, and at what.
+#include "isolate/report.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+void swcl_suspect(swcl_proxy *kernel) {
+  swcl_session *session = kernel->session;
+  swcl_proxy **suspects = session->suspects, *dropped = NULL;
+  size_t count = session->suspect_count, at = 0;
+  if (count && suspects[count - 1] == kernel) return;
+  while (at < count && suspects[at] != kernel) at++;
+  if (at == SWCL_MAX_SUSPECTS) at = 0;
+  if (at < count) {
+    dropped = suspects[at];
+    memmove(&suspects[at], &suspects[at + 1], (--count - at) * sizeof(swcl_proxy *));
+  }
+  kernel->references++;
+  suspects[count] = kernel;
+  session->suspect_count = count + 1;
+  swcl_proxy_release(dropped);
+}
+
+void swcl_suspects_clear(swcl_session *session) {
+  while (session->suspect_count) swcl_proxy_release(session->suspects[--session->suspect_count]);
+}
+
+static void put_signal(swcl_text *out, int number) {
+#define NAMED(signal) [signal] = #signal
+  static const char *const names[] = {
+      NAMED(SIGSEGV), NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),  NAMED(SIGILL),
+      NAMED(SIGKILL), NAMED(SIGTERM), NAMED(SIGTRAP), NAMED(SIGINT),  NAMED(SIGHUP),
+      NAMED(SIGQUIT), NAMED(SIGSYS),  NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGALRM)};
+#undef NAMED
+  if ((size_t)number < SWCL_COUNT(names) && names[number])
+    swcl_text_format(out, "died of %s", names[number]);
+  else
+    swcl_text_format(out, "died of signal %d", number);
+}
+
+static void put_ending(swcl_text *out, const swcl_link *link) {
+  const swcl_bulletin *bulletin = &link->process.bulletin;
+  char seconds[32];
+  swcl_format_real((double)(int64_t)(link->patience * 10 + 0.5) / 10, seconds);
+  switch (link->broken) {
+  case SWCL_TOO_SLOW: swcl_text_format(out, "was stopped at its deadline of %s s", seconds); return;
+  case SWCL_INTERRUPTED: swcl_text_put(out, "was interrupted"); return;
+  case SWCL_GARBLED: swcl_text_put(out, "sent nonsense, as if its memory were damaged,"); return;
+  case SWCL_DISABLED:
+    swcl_text_format(out, "became unusable (%.400s)", swcl_text_string(&link->answer));
+    return;
+  default:
+    if (!bulletin->ended)
+      swcl_text_put(out, "vanished");
+    else if (WIFSIGNALED(bulletin->status))
+      put_signal(out, WTERMSIG(bulletin->status));
+    else
+      swcl_text_format(out, "exited with status %d", WEXITSTATUS(bulletin->status));
+  }
+}
+
+static void put_activity(swcl_text *out, const swcl_link *link, const swcl_incident_facts *facts) {
+  const char *routine = facts->building ? "clBuildProgram" : swcl_routine_of(link->doing);
+  if (link->answered == 0) {
+    swcl_text_put(out, " as it loaded");
+  } else if (facts->kernel_count) {
+    swcl_text_put(out, facts->kernel_count == 1 ? " while running kernel"
+                                                : " while running one of these kernels:");
+    for (size_t i = 0; i < facts->kernel_count; i++)
+      swcl_text_format(out, "%s '%s'", i ? "," : "", facts->kernels[i]->kernel->name);
+    if (routine[0]) swcl_text_format(out, ", during %s", routine);
+  } else {
+    swcl_text_format(out, routine[0] ? " in %s" : " between calls%s", routine);
+  }
+}
+
+cl_int swcl_incident(swcl_session *session, swcl_link *link, swcl_proxy *program) {
+  swcl_runtime *runtime = &session->runtime;
+  bool holds_objects = link == &session->link, loaded = link->answered > 0;
+  bool late = link->broken == SWCL_TOO_SLOW || link->broken == SWCL_INTERRUPTED;
+  swcl_text message = {0};
+  swcl_incident_facts facts = {.session = session,
+                               .building = program,
+                               .kernels = session->suspects,
+                               .kernel_count = holds_objects ? session->suspect_count : 0,
+                               .output = swcl_trim(link->process.bulletin.output)};
+  swcl_text_format(&message, "the driver %s ", runtime->name);
+  put_ending(&message, link);
+  put_activity(&message, link, &facts);
+  facts.summary = swcl_text_string(&message);
+  char *report = link->broken == SWCL_INTERRUPTED ? NULL : swcl_report_write(&facts);
+  if (loaded)
+    swcl_text_put(&message, holds_objects
+                                ? ". Its arrays are lost; the device and its programs still work"
+                                : ". No array was lost");
+  if (report) swcl_text_format(&message, "\nreport: %s", report);
+  if (facts.output[0]) swcl_text_format(&message, "\nits last output:\n%s", facts.output);
+  cl_int code = swcl_fault(late ? SWCL_TIMEOUT : SWCL_CRASH, CL_DEVICE_NOT_AVAILABLE,
+                           program ? "clBuildProgram" : swcl_routine_of(link->doing), "%s",
+                           swcl_text_string(&message));
+  swcl_link_close(link);
+  if (holds_objects) {
+    runtime->epoch++;
+    runtime->process = 0;
+    swcl_suspects_clear(session);
+  }
+  free(report);
+  swcl_text_free(&message);
+  return code;
+}

@@ -1,0 +1,25 @@
+// The host's hold on one worker: starting it, hearing from its supervisor, and ending it.
+#pragma once
+
+#include "isolate/protocol.h"
+#include "store/driver_cache.h"
+
+#include <sys/types.h>
+
+typedef struct {
+  pid_t supervisor; // 0 while there is no worker
+  int channel, lifeline;
+  swcl_shared *shared;
+  swcl_driver_cache cache;
+  swcl_bulletin bulletin; // the latest; it stays after the end
+} swcl_process;
+
+// `env` is laid over the host's environment. `compiles` says that it will build new source.
+swcl_status swcl_process_start(swcl_process *process, const char *library, const swcl_strings *env,
+                               bool compiles, swcl_error *error);
+
+// Brings the bulletin up to date.
+void swcl_process_ask(swcl_process *process);
+
+// Kills the worker if it still runs, and frees all that it had. `failed` says that it broke down.
+void swcl_process_stop(swcl_process *process, bool failed);

@@ -1,0 +1,157 @@
+// What a host and its worker say to each other. Both come from one build, so structs go as they
+// are.
+//
+//   host --- lifeline ---> supervisor     forks the worker, keeps its stderr, reports how it ended
+//   host --- ring -------> worker         commands and uploads, in shared memory
+//   host <-- window ------ worker         downloads, in shared memory
+//   host <-- channel ----> worker         replies one way, wake-up bytes the other
+//
+// The host numbers the objects, so a command that makes one needs no reply. A kernel that writes
+// astray can damage anything in the worker; the host checks all that it reads from there.
+#pragma once
+
+#include "base/text.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#define SWCL_PROTOCOL "switchcl-" SWCL_VERSION "-1"
+
+enum { SWCL_CHANNEL_FD = 3, SWCL_MEMORY_FD, SWCL_LIFELINE_FD, SWCL_FIRST_FREE_FD };
+
+enum {
+  SWCL_PAGE = 64 << 10, // a multiple of any system's page
+  SWCL_CHUNK = 1 << 20, // the most data in one command or one slot of the window
+  SWCL_RING_SIZE = 4 * SWCL_CHUNK,
+  SWCL_WINDOW_SLOTS = 4,
+  SWCL_MAX_REPLY = 320 << 20,
+  SWCL_MAX_OBJECTS = 1 << 24,
+};
+
+// Each command, with the routine that messages name for it. Those from QUERY on get a reply.
+#define SWCL_COMMANDS(X)                                                                           \
+  X(SKIP, "")                       /* the rest of the ring is unused */                           \
+  X(APPEND, "clBuildProgram")       /* data: more of the text for the next LOAD or COMPILE */      \
+  X(RELEASE, "a release")           /* object */                                                   \
+  X(SMALL_BUFFER, "clCreateBuffer") /* object, parent context, n: flags, size */                   \
+  X(WRITE, "clEnqueueWriteBuffer")  /* object, parent queue, n: offset; data */                    \
+  X(COPY, "clEnqueueCopyBuffer")    /* object, parent queue, n: from, its offset, offset, size */  \
+  X(FILL, "clEnqueueFillBuffer")    /* object, parent queue, n: offset, size; data: pattern */     \
+  X(ARGUMENT, "clSetKernelArg")     /* object, n: index, size, buffer or 0; data: value */         \
+  X(LAUNCH, "clEnqueueNDRangeKernel") /* object, parent queue; data: swcl_launch */                \
+  X(MARKER, "clEnqueueMarker")        /* parent queue */                                           \
+  X(FLUSH, "clFlush")                 /* parent queue */                                           \
+  X(QUERY, "a query")                 /* object or index, n: swcl_subject, property, device */     \
+  X(CONTEXT, "clCreateContext")       /* object, n: device */                                      \
+  X(QUEUE, "clCreateCommandQueue")    /* object, parent context, n: device, properties */          \
+  X(BUFFER, "clCreateBuffer")         /* as SMALL_BUFFER */                                        \
+  X(COMPILE, "clBuildProgram")        /* n: device; data: options. Replies with fields */          \
+  X(LOAD, "clBuildProgram")           /* object, parent context, n: device, binary?; options */    \
+  X(KERNEL, "clCreateKernel")         /* object, parent program; data: name */                     \
+  X(PING, "a wait")                   /* replies once all before it have been taken */             \
+  X(READ, "clEnqueueReadBuffer")      /* object, parent queue, n: offset, size, slot */            \
+  X(WAIT, "clWaitForEvents")          /* object */                                                 \
+  X(FINISH, "clFinish")               /* parent queue */
+
+typedef enum {
+#define X(name, routine) SWCL_DO_##name,
+  SWCL_COMMANDS(X)
+#undef X
+      SWCL_COMMAND_COUNT
+} swcl_operation;
+
+static inline const char *swcl_routine_of(uint32_t operation) {
+#define X(name, routine) routine,
+  static const char *const routines[] = {SWCL_COMMANDS(X)};
+#undef X
+  return operation < SWCL_COMMAND_COUNT ? routines[operation] : "";
+}
+
+typedef enum {
+  SWCL_ABOUT_PLATFORM,
+  SWCL_ABOUT_DEVICE,
+  SWCL_ABOUT_KERNEL,
+  SWCL_ABOUT_WORK_GROUP,
+  SWCL_ABOUT_EVENT,
+  SWCL_ABOUT_PROFILE
+} swcl_subject;
+
+// In the ring, `length` bytes of data follow, and the whole is padded to a multiple of this size.
+typedef struct {
+  uint32_t operation, length;
+  uint32_t object, parent; // numbers from 1
+  uint32_t event;          // the number to give the command's event, or 0
+  uint32_t sequence;       // of the reply that it asks for
+  uint64_t n[5];
+} swcl_command;
+
+static inline uint64_t swcl_command_size(uint64_t length) {
+  return (length + 2 * sizeof(swcl_command) - 1) / sizeof(swcl_command) * sizeof(swcl_command);
+}
+
+typedef struct {
+  size_t rank, offset[3], global[3], group[3];
+} swcl_launch;
+
+typedef struct {
+  // Positions count bytes from the start, without wrapping. The worker can only read this part.
+  _Alignas(SWCL_PAGE) _Atomic uint64_t head;
+  _Alignas(SWCL_PAGE) char ring[SWCL_RING_SIZE];
+
+  _Alignas(SWCL_PAGE) _Atomic uint64_t tail;
+  _Atomic uint32_t doing; // the operation under way; SWCL_DO_SKIP for none
+  // Each side raises its flag before it sleeps. The other lowers it, and writes to the channel.
+  _Alignas(64) _Atomic uint32_t worker_asleep;
+  _Alignas(64) _Atomic uint32_t host_asleep;
+  _Alignas(SWCL_PAGE) char window[SWCL_WINDOW_SLOTS][SWCL_CHUNK];
+} swcl_shared;
+
+// `length` bytes follow: the answer, or a message if `kind` is not SWCL_OK. The first reply comes
+// unasked, and is a swcl_greeting.
+typedef struct {
+  uint32_t sequence; // 0 says only that the ring has more room
+  int32_t code;
+  uint32_t kind;      // a swcl_status; SWCL_CRASH if the driver is of no more use
+  uint32_t operation; // the one that failed, which may be earlier than the one that is answered
+  uint64_t length;
+} swcl_reply;
+
+typedef struct {
+  int32_t process;
+  uint32_t platform_count, device_count;
+  uint8_t platform_of[256];
+} swcl_greeting;
+
+// From the supervisor, in answer to any byte, and once more when the worker has ended.
+typedef struct {
+  int32_t ended, status; // as from waitpid
+  char output[4096];     // the end of the worker's stderr
+} swcl_bulletin;
+
+// The answer to COMPILE is a row of fields: the log; then, if it built, the binary, the kernels'
+// names, and for each answer of clGetKernelArgInfo the kernel's name, a swcl_question and the
+// value.
+typedef struct {
+  uint32_t index, property;
+} swcl_question;
+
+typedef struct {
+  const char *bytes;
+  size_t length;
+} swcl_field;
+
+static inline void swcl_field_put(swcl_text *out, const void *bytes, size_t length) {
+  swcl_text_add(out, &length, sizeof length);
+  swcl_text_add(out, bytes, length);
+}
+
+// Cuts the first field off `rest`. False at the end, or if its length is a lie.
+static inline bool swcl_field_take(swcl_field *rest, swcl_field *field) {
+  size_t length;
+  if (rest->length < sizeof length) return false;
+  memcpy(&length, rest->bytes, sizeof length);
+  if (length > rest->length - sizeof length) return false;
+  *field = (swcl_field){rest->bytes + sizeof length, length};
+  *rest = (swcl_field){field->bytes + length, rest->length - sizeof length - length};
+  return true;
+}

@@ -1,0 +1,141 @@
+#include "isolate/report.h"
+
+#include "base/file.h"
+#include "store/reports.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+typedef struct {
+  const char *folder;
+  swcl_text text, script;
+  size_t programs;
+  bool failed;
+} report;
+
+static void save(report *self, const char *name, const swcl_text *contents) {
+  char *path = swcl_format("%s/%s", self->folder, name);
+  self->failed |= !path || contents->failed ||
+                  swcl_file_write(path, contents->data, contents->length, false) != 0;
+  free(path);
+}
+
+static void put_word(swcl_text *script, const char *word) {
+  swcl_text_put(script, " '");
+  for (; *word; word++)
+    if (*word == '\'')
+      swcl_text_put(script, "'\\''");
+    else
+      swcl_text_add(script, word, 1);
+  swcl_text_put(script, "'");
+}
+
+// The worker is gone, so only what the host has asked before can be told.
+static void put_answer(report *self, const char *label, const swcl_proxy *proxy, cl_uint property) {
+  swcl_field rest = {proxy->answers.data, proxy->answers.length}, asked, answer;
+  while (swcl_field_take(&rest, &asked) && swcl_field_take(&rest, &answer)) {
+    swcl_question question;
+    memcpy(&question, asked.bytes, sizeof question);
+    if (question.property == property)
+      swcl_text_format(&self->text, "%s: %.*s\n", label, (int)answer.length, answer.bytes);
+  }
+}
+
+static void put_program(report *self, const swcl_proxy *program) {
+  const swcl_program_state *state = program->program;
+  char name[32];
+  snprintf(name, sizeof name, "source-%zu.cl", ++self->programs);
+  save(self, name, &state->source);
+  swcl_text_format(&self->text, "%s, built with: %s\n", name, swcl_text_string(&state->options));
+  swcl_text_format(&self->script, " \\\n  build %s", name);
+  put_word(&self->script, swcl_text_string(&state->options));
+}
+
+static void put_launch(report *self, const swcl_kernel_state *kernel) {
+  const size_t *sizes[] = {kernel->launch.offset, kernel->launch.global, kernel->launch.group};
+  swcl_text *script = &self->script;
+  swcl_text_put(script, " \\\n  launch");
+  put_word(script, kernel->name);
+  for (size_t i = 0; i < SWCL_COUNT(sizes); i++)
+    for (size_t j = 0; j < kernel->launch.rank; j++)
+      swcl_text_format(script, "%s%zu", j ? "," : " ", sizes[i][j]);
+  for (size_t i = 0; i < kernel->count; i++) {
+    const swcl_argument_state *argument = &kernel->arguments[i];
+    if (argument->kind == SWCL_VALUE)
+      swcl_text_put(script, " bytes:");
+    else
+      swcl_text_format(script, " %s:%zu", argument->kind == SWCL_ROOM ? "local" : "buffer",
+                       argument->size);
+    for (size_t j = 0; j < argument->value.length; j++)
+      swcl_text_format(script, "%02x", (unsigned char)argument->value.data[j]);
+  }
+}
+
+// The rest of the host's environment is nobody else's business.
+static bool is_for_driver(const char *setting) {
+  static const char *const prefixes[] = {"POCL_", "RUSTICL_", "LP_CL=", "OCLGRIND_", "CL_CONFIG_"};
+  for (size_t i = 0; i < SWCL_COUNT(prefixes); i++)
+    if (swcl_starts_with(setting, prefixes[i])) return true;
+  return false;
+}
+
+static void compose(report *self, const swcl_incident_facts *facts, const char *worker) {
+  const swcl_session *session = facts->session;
+  swcl_proxy *involved = facts->kernel_count ? facts->kernels[0] : facts->building;
+  const swcl_proxy *device = involved ? swcl_proxy_ancestor(involved, SWCL_DEVICE_ID)
+                                      : (swcl_proxy *)session->runtime.devices[0].id;
+  struct utsname system = {0};
+  uname(&system);
+  swcl_text_format(&self->text,
+                   "switchcl crash report 1\n\n%s\n\nswitchcl: " SWCL_VERSION
+                   "\nsystem: %s %s %s\nlibrary: %s\n",
+                   facts->summary, system.sysname, system.release, system.machine,
+                   session->runtime.path);
+  if (device) {
+    put_answer(self, "platform", device->parent, CL_PLATFORM_NAME);
+    put_answer(self, "device", device, CL_DEVICE_NAME);
+    put_answer(self, "device version", device, CL_DEVICE_VERSION);
+    put_answer(self, "driver version", device, CL_DRIVER_VERSION);
+  }
+  swcl_text_put(&self->script,
+                "#!/bin/sh\n# Repeats the calls in one process, with every buffer zeroed. Any "
+                "arguments go before the\n# program: sh repeat.sh gdb --args\n"
+                "cd \"$(dirname \"$0\")\" || exit\nexec env");
+  for (char **setting = environ; setting && *setting; setting++)
+    if (is_for_driver(*setting)) put_word(&self->script, *setting);
+  for (size_t i = 0; i < session->env.count; i++) put_word(&self->script, session->env.items[i]);
+  swcl_text_put(&self->script, " \"$@\"");
+  put_word(&self->script, worker);
+  swcl_text_put(&self->script, " --repeat");
+  put_word(&self->script, session->runtime.path);
+  swcl_text_format(&self->script, " %zu", device ? (size_t)device->detail : 0);
+  for (size_t i = 0; i < facts->kernel_count; i++) {
+    const swcl_proxy *kernel = facts->kernels[i];
+    if (i == 0 || kernel->parent != facts->kernels[i - 1]->parent)
+      put_program(self, kernel->parent);
+    put_launch(self, kernel->kernel);
+  }
+  if (facts->building) put_program(self, facts->building);
+  swcl_text_put(&self->script, "\n");
+  swcl_text_put(&self->text, "\nTo repeat it: sh repeat.sh\n\nThe worker's last output:\n");
+  swcl_text_format(&self->text, "%s\n", facts->output);
+}
+
+char *swcl_report_write(const swcl_incident_facts *facts) {
+  char *folder = swcl_report_folder_create(), *worker = swcl_private_file("worker");
+  report self = {.folder = folder, .failed = !folder || !worker};
+  if (!self.failed) {
+    compose(&self, facts, worker);
+    save(&self, "report.txt", &self.text);
+    save(&self, "repeat.sh", &self.script);
+  }
+  swcl_text_free(&self.text);
+  swcl_text_free(&self.script);
+  free(worker);
+  if (!self.failed) return folder;
+  if (folder) swcl_tree_remove(folder);
+  free(folder);
+  return NULL;
+}

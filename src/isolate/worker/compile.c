@@ -1,0 +1,78 @@
+// COMPILE: takes new source through every stage at which a compiler might fail without running it.
+#include "isolate/worker/worker.h"
+#include "loader/program.h"
+#include "loader/query.h"
+
+static void put_parameters(swcl_text *answer, const swcl_table *cl, cl_kernel kernel,
+                           const char *name) {
+  cl_uint count = 0;
+  cl->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+  for (cl_uint index = 0; index < count; index++)
+    for (cl_uint property = CL_KERNEL_ARG_ADDRESS_QUALIFIER; property <= CL_KERNEL_ARG_NAME;
+         property++) {
+      char value[4096];
+      size_t size = 0;
+      if (cl->clGetKernelArgInfo(kernel, index, property, sizeof value, value, &size) != CL_SUCCESS)
+        continue;
+      swcl_field_put(answer, name, strlen(name));
+      swcl_field_put(answer, &(swcl_question){index, property}, sizeof(swcl_question));
+      swcl_field_put(answer, value, size);
+    }
+}
+
+static swcl_status put_results(swcl_text *answer, const swcl_table *cl, cl_program program,
+                               swcl_error *error) {
+  swcl_text text = {0};
+  swcl_strings names = {0};
+  swcl_status status = swcl_program_binary(cl, program, &text, error);
+  swcl_field_put(answer, text.data, text.length);
+  if (status == SWCL_OK) status = swcl_program_kernel_names(cl, program, &names, error);
+  swcl_text_truncate(&text, 0);
+  for (size_t i = 0; i < names.count; i++)
+    swcl_text_format(&text, "%s%s", i ? ";" : "", names.items[i]);
+  swcl_field_put(answer, text.data, text.length);
+  for (size_t i = 0; i < names.count && status == SWCL_OK; i++) {
+    cl_int code = CL_SUCCESS;
+    cl_kernel kernel = cl->clCreateKernel(program, names.items[i], &code);
+    if ((status = swcl_check(code, "clCreateKernel", error)) != SWCL_OK) break;
+    put_parameters(answer, cl, kernel, names.items[i]);
+    cl->clReleaseKernel(kernel);
+  }
+  answer->failed |= text.failed;
+  swcl_text_free(&text);
+  swcl_strings_free(&names);
+  return status;
+}
+
+static swcl_status need_context(swcl_worker *worker, size_t index, swcl_error *error) {
+  const swcl_device_ref *devices = worker->runtime->devices;
+  if (worker->context && worker->context_device == index) return SWCL_OK;
+  if (worker->context)
+    devices[worker->context_device].platform->cl->clReleaseContext(worker->context);
+  worker->context_device = index;
+  return swcl_context_for(&devices[index], &worker->context, error);
+}
+
+swcl_status swcl_trial_compile(swcl_worker *worker, size_t index, const char *options,
+                               swcl_error *error) {
+  const swcl_device_ref *device = &worker->runtime->devices[index];
+  const swcl_table *cl = device->platform->cl;
+  swcl_text log = {0};
+  cl_program program = NULL;
+  swcl_status status =
+      worker->text.failed ? SWCL_NO_MEMORY(error) : need_context(worker, index, error);
+  swcl_build build = {cl, worker->context, device->id, options};
+  if (status == SWCL_OK)
+    status = swcl_build_source(&build, swcl_text_string(&worker->text), worker->text.length,
+                               &program, &log, error);
+  swcl_field_put(&worker->answer, log.data, log.length);
+  if (status == SWCL_OK) status = put_results(&worker->answer, cl, program, error);
+  if (status == SWCL_BUILD) { // the host wants the code and the log, as from any driver
+    worker->code = error->code;
+    status = SWCL_OK;
+  }
+  if (program) cl->clReleaseProgram(program);
+  swcl_text_free(&log);
+  swcl_text_free(&worker->text);
+  return status;
+}

@@ -1,0 +1,137 @@
+// Takes commands from the ring, and sends replies.
+#include "isolate/worker/worker.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+// A host in a loop sends its next command sooner than this process could be woken for it.
+#define LINGER 50e-6 // seconds
+
+static void send_all(const void *bytes, size_t length, int flags) {
+  for (size_t done = 0; done < length;) {
+    ssize_t count = send(SWCL_CHANNEL_FD, (const char *)bytes + done, length - done, flags);
+    if (count < 0 && errno != EINTR) _Exit(0);
+    if (count > 0) done += (size_t)count;
+  }
+}
+
+static void reply(swcl_reply header, const void *bytes, size_t length) {
+  struct {
+    swcl_reply header;
+    char bytes[256];
+  } whole = {header, ""};
+  whole.header.length = length;
+  size_t first = length < sizeof whole.bytes ? length : sizeof whole.bytes;
+  if (first) memcpy(whole.bytes, bytes, first);
+  send_all(&whole, sizeof header + first, MSG_NOSIGNAL);
+  if (length > first) send_all((const char *)bytes + first, length - first, MSG_NOSIGNAL);
+}
+
+static void reply_error(uint32_t sequence, uint32_t operation, const swcl_error *error) {
+  reply((swcl_reply){sequence, error->code > 0 ? 0 : error->code, error->kind, operation, 0},
+        error->message, strlen(error->message));
+}
+
+static bool greet(swcl_worker *worker, const char *library) {
+  swcl_error error;
+  if (swcl_driver_open("", library, NULL, &worker->runtime, &error) != SWCL_OK) {
+    reply_error(1, SWCL_DO_SKIP, &error);
+    return false;
+  }
+  const swcl_runtime *runtime = worker->runtime;
+  swcl_greeting greeting = {
+      getpid(), (uint32_t)runtime->platform_count, (uint32_t)runtime->device_count, {0}};
+  _Static_assert(sizeof greeting.platform_of == SWCL_MAX_DEVICES, "one byte for each device");
+  for (size_t i = 0; i < runtime->device_count; i++)
+    greeting.platform_of[i] = (uint8_t)(runtime->devices[i].platform - runtime->platforms);
+  reply((swcl_reply){.sequence = 1}, &greeting, sizeof greeting);
+  return true;
+}
+
+// False once the host has gone.
+static bool wait_for_command(swcl_worker *worker, uint64_t tail) {
+  swcl_shared *shared = worker->shared;
+  if (shared->head != tail) return true;
+  swcl_flush_pending(worker);
+  fflush(stdout);
+  for (double until = swcl_now() + LINGER; shared->head == tail && swcl_now() < until;)
+    sched_yield();
+  while (shared->head == tail) {
+    char bytes[64];
+    shared->worker_asleep = 1;
+    if (shared->head == tail && recv(SWCL_CHANNEL_FD, bytes, sizeof bytes, 0) == 0) return false;
+    shared->worker_asleep = 0;
+  }
+  return true;
+}
+
+// A command that gets no reply cannot report its failure. That is kept for the next wait, and until
+// then nothing more is queued, since it might build on what did not happen.
+typedef struct {
+  swcl_error error;
+  uint32_t operation;
+  bool pending;
+} failure;
+
+static void run(swcl_worker *worker, const swcl_command *command, failure *earlier) {
+  uint32_t operation = command->operation;
+  bool waits = operation >= SWCL_DO_READ;
+  bool queues =
+      operation >= SWCL_DO_WRITE && operation <= SWCL_DO_MARKER && operation != SWCL_DO_ARGUMENT;
+  if (earlier->pending && queues) return;
+  swcl_error error;
+  swcl_status status;
+  worker->code = CL_SUCCESS;
+  swcl_text_truncate(&worker->answer, 0);
+  if (earlier->pending && waits) {
+    error = earlier->error;
+    operation = earlier->operation;
+    status = error.kind;
+    earlier->pending = false;
+  } else {
+    status = swcl_execute(worker, command, &error);
+  }
+  if (status == SWCL_OK && worker->answer.failed) {
+    swcl_text_free(&worker->answer);
+    status = SWCL_NO_MEMORY(&error);
+  }
+  if (!command->sequence) {
+    if (status != SWCL_OK && !earlier->pending) *earlier = (failure){error, operation, true};
+    return;
+  }
+  if (waits) fflush(stdout);
+  if (status != SWCL_OK && !swcl_driver_still_works(worker)) error.kind = SWCL_CRASH;
+  if (status != SWCL_OK)
+    reply_error(command->sequence, operation, &error);
+  else
+    reply((swcl_reply){.sequence = command->sequence, .code = worker->code}, worker->answer.data,
+          worker->answer.length);
+}
+
+int swcl_serve(const char *library) {
+  static swcl_worker worker;
+  static failure earlier;
+  swcl_shared *shared = worker.shared =
+      mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, SWCL_MEMORY_FD, 0);
+  close(SWCL_MEMORY_FD);
+  if (shared == MAP_FAILED || mprotect(shared, offsetof(swcl_shared, tail), PROT_READ) != 0 ||
+      !greet(&worker, library))
+    return 1;
+  for (uint64_t tail = 0; wait_for_command(&worker, tail);) {
+    const swcl_command *command = (const swcl_command *)(shared->ring + tail % SWCL_RING_SIZE);
+    atomic_store_explicit(&shared->doing, command->operation, memory_order_relaxed);
+    run(&worker, command, &earlier);
+    atomic_store_explicit(&shared->doing, SWCL_DO_SKIP, memory_order_relaxed);
+    shared->tail = tail += swcl_command_size(command->length);
+    // Waking the host for each small command would cost more than running it.
+    if (shared->host_asleep && shared->head - tail <= SWCL_RING_SIZE - SWCL_CHUNK / 2 &&
+        atomic_exchange(&shared->host_asleep, 0))
+      reply((swcl_reply){0}, NULL, 0);
+  }
+  return 0;
+}

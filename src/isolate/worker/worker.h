@@ -1,0 +1,44 @@
+// The worker program. It holds a driver in its own process, and runs its host's commands on it.
+#pragma once
+
+#include "isolate/protocol.h"
+#include "loader/runtime.h"
+
+#include <sys/types.h>
+
+typedef struct {
+  void *handle; // NULL if it could not be made
+  const swcl_table *cl;
+  uint32_t made_by;      // an operation; SWCL_DO_MARKER for any event
+  uint32_t bad_argument; // of a kernel: one more than the index of one that could not be set
+} swcl_object;
+
+typedef struct {
+  swcl_runtime *runtime;
+  swcl_shared *shared;
+  swcl_object *objects;
+  size_t capacity;
+  swcl_text text;     // from APPEND
+  swcl_text answer;   // for the reply
+  cl_int code;        // for the reply, where a failure needs no message
+  uint32_t unflushed; // a queue
+  // For COMPILE. It uses no object of the host's.
+  cl_context context;
+  size_t context_device;
+} swcl_worker;
+
+// Forks, and returns only in the child; see supervisor.c.
+void swcl_supervise(pid_t host);
+// Returns an exit status once the host has gone; see serve.c.
+int swcl_serve(const char *library);
+// See commands.c and compile.c.
+swcl_status swcl_execute(swcl_worker *worker, const swcl_command *command, swcl_error *error);
+swcl_status swcl_trial_compile(swcl_worker *worker, size_t device, const char *options,
+                               swcl_error *error);
+void swcl_flush_pending(swcl_worker *worker);
+bool swcl_driver_still_works(const swcl_worker *worker);
+// Runs the command line of a crash report; see repeat.c.
+int swcl_repeat(char **arguments);
+
+// A context with the one device.
+swcl_status swcl_context_for(const swcl_device_ref *device, cl_context *context, swcl_error *error);

@@ -1,0 +1,94 @@
+#include "runtime/describe.h"
+
+#include "loader/query.h"
+
+#include <stdio.h>
+
+// NVIDIA's cl_nv_device_attribute_query.
+enum { CAPABILITY_MAJOR_NV = 0x4000, CAPABILITY_MINOR_NV = 0x4001 };
+
+// A property that the driver does not know stays zero: many are optional, or newer than it is.
+static void read_value(const swcl_device_ref *device, cl_device_info property, void *value,
+                       size_t size) {
+  if (device->platform->cl->clGetDeviceInfo(device->id, property, size, value, NULL) != CL_SUCCESS)
+    memset(value, 0, size);
+}
+
+static cl_uint read_uint(const swcl_device_ref *device, cl_device_info property) {
+  cl_uint value = 0;
+  read_value(device, property, &value, sizeof value);
+  return value;
+}
+
+static cl_int read_text(const swcl_device_ref *device, cl_device_info property, char *value,
+                        size_t size) {
+  swcl_text text = {0};
+  cl_int code;
+  SWCL_QUERY_TEXT(code, &text, device->platform->cl, clGetDeviceInfo, device->id, property);
+  snprintf(value, size, "%s", text.data ? swcl_trim(text.data) : "");
+  swcl_text_free(&text);
+  return code;
+}
+
+static bool has_extension(const swcl_device_info *info, const char *name) {
+  size_t length = strlen(name);
+  for (const char *at = info->extensions; (at = strstr(at, name)); at += length)
+    if (at[length] == ' ' || !at[length]) return true;
+  return false;
+}
+
+static const char *type_name(cl_device_type type) {
+  bool cpu = type & CL_DEVICE_TYPE_CPU, gpu = type & CL_DEVICE_TYPE_GPU;
+  return cpu && gpu ? "simulator" : gpu ? "gpu" : cpu ? "cpu" : "accelerator";
+}
+
+#define READ(property, field) read_value(device, property, &(field), sizeof(field))
+#define READ_TEXT(property, field) read_text(device, property, field, sizeof(field))
+
+swcl_status swcl_device_info_read(const swcl_device_ref *device, swcl_device_info *info,
+                                  swcl_error *error) {
+  const swcl_platform *platform = device->platform;
+  cl_device_type type = 0;
+  size_t timer_resolution = 0;
+  *info = (swcl_device_info){0};
+  SWCL_TRY(swcl_check(READ_TEXT(CL_DEVICE_NAME, info->name), "clGetDeviceInfo", error));
+  READ_TEXT(CL_DEVICE_VENDOR, info->vendor);
+  READ_TEXT(CL_DEVICE_VERSION, info->version);
+  READ_TEXT(CL_DRIVER_VERSION, info->driver);
+  READ_TEXT(CL_DEVICE_EXTENSIONS, info->extensions);
+  platform->cl->clGetPlatformInfo(platform->id, CL_PLATFORM_NAME, sizeof info->platform - 1,
+                                  info->platform, NULL);
+  READ(CL_DEVICE_TYPE, type);
+  READ(CL_DEVICE_GLOBAL_MEM_SIZE, info->global_memory);
+  READ(CL_DEVICE_LOCAL_MEM_SIZE, info->local_memory);
+  READ(CL_DEVICE_MAX_MEM_ALLOC_SIZE, info->max_allocation);
+  READ(CL_DEVICE_MAX_WORK_GROUP_SIZE, info->max_group_size);
+  READ(CL_DEVICE_MAX_WORK_ITEM_SIZES, info->max_group_shape);
+  READ(CL_DEVICE_PROFILING_TIMER_RESOLUTION, timer_resolution);
+  snprintf(info->type, sizeof info->type, "%s", type_name(type));
+  info->compute_units = read_uint(device, CL_DEVICE_MAX_COMPUTE_UNITS);
+  info->clock_mhz = read_uint(device, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  info->vector_width = read_uint(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+  info->unified_memory = read_uint(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
+  info->has_timer = timer_resolution != 0; // Mesa 22's rusticl says 0, and makes its times up
+  info->fp64 = has_extension(info, "cl_khr_fp64");
+  info->fp16 = has_extension(info, "cl_khr_fp16");
+  if (has_extension(info, "cl_nv_device_attribute_query"))
+    info->compute_capability =
+        10 * read_uint(device, CAPABILITY_MAJOR_NV) + read_uint(device, CAPABILITY_MINOR_NV);
+  if (info->compute_units == 0) info->compute_units = 1;
+  // A driver that died part of the way through has left the rest unread.
+  return SWCL_CALL(platform->cl, error, clGetDeviceInfo, device->id, CL_DEVICE_TYPE, sizeof type,
+                   &type, NULL);
+}
+
+double swcl_device_merit(const swcl_device_info *info) {
+  int kind = strcmp(info->type, "simulator") == 0 ? 0
+             : strcmp(info->type, "cpu") == 0     ? 1
+             : strcmp(info->type, "gpu") != 0     ? 2
+             : info->unified_memory               ? 3
+                                                  : 4;
+  // CPU runtimes share one processor and misreport its clock: they differ in their use of vectors.
+  double rate = kind == 1 ? info->vector_width : (double)info->compute_units * info->clock_mhz;
+  return kind * 1e12 + rate;
+}
