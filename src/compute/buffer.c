@@ -1,0 +1,137 @@
+// A buffer that is released goes to a bounded pool. The queue runs in order, so the next array may
+// take it at once, even while earlier kernels still use it. One that leaves the pool is released to
+// the driver, which by OpenCL's rules keeps it until those kernels have run.
+#include "compute/buffer.h"
+
+#include "compute/queue.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  MIB = 1 << 20,
+  SHARED_POOL_LIMIT = 256 * MIB, // where device memory is the host's
+  // A host that runs ahead of its device could otherwise leave any amount waiting to be freed.
+  RELEASED_LIMIT = 256 * MIB,
+};
+
+static _Atomic uint64_t bytes_in_use, serials;
+
+uint64_t swcl_memory_in_use(void) { return bytes_in_use; }
+
+static uint64_t pool_limit(const swcl_device *device) {
+  const swcl_device_info *info = &device->about.info;
+  uint64_t share = info->global_memory / 8;
+  bool own_memory = strcmp(info->type, "gpu") == 0 && !info->unified_memory;
+  return own_memory || share < SHARED_POOL_LIMIT ? share : SHARED_POOL_LIMIT;
+}
+
+static cl_mem pool_remove(swcl_pool *pool, size_t index) {
+  struct swcl_pooled *slot = &pool->slots[index];
+  cl_mem memory = slot->memory;
+  pool->bytes -= slot->size;
+  memmove(slot, slot + 1, (--pool->count - index) * sizeof *slot);
+  return memory;
+}
+
+static void give_back(swcl_device *device, cl_mem memory, size_t size) {
+  device->cl->clReleaseMemObject(memory);
+  device->pool.released += size;
+}
+
+static void evict_oldest(swcl_device *device) {
+  size_t size = device->pool.slots[0].size;
+  give_back(device, pool_remove(&device->pool, 0), size);
+}
+
+void swcl_pool_empty(swcl_device *device) {
+  while (device->pool.count) evict_oldest(device);
+}
+
+static void drop(swcl_resource *resource) {
+  swcl_buffer *buffer = (swcl_buffer *)resource;
+  swcl_device *device = resource->device;
+  swcl_pool *pool = &device->pool;
+  if (!buffer->memory) return;
+  bytes_in_use -= buffer->size;
+  pool->in_use -= buffer->size;
+  uint64_t limit = pool_limit(device);
+  if (buffer->size > limit || buffer->epoch != device->runtime->epoch) {
+    give_back(device, buffer->memory, buffer->size);
+    return;
+  }
+  while (pool->count == SWCL_POOL_SLOTS || pool->bytes + buffer->size > limit) evict_oldest(device);
+  pool->slots[pool->count++] = (struct swcl_pooled){buffer->memory, buffer->size};
+  pool->bytes += buffer->size;
+}
+
+static swcl_status allocate(swcl_device *device, size_t size, cl_mem *memory, swcl_error *error) {
+  if (device->pool.released > RELEASED_LIMIT) SWCL_TRY(swcl_queue_finish(device, error));
+  cl_int code = CL_SUCCESS;
+  *memory = device->cl->clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, &code);
+  swcl_status status = swcl_check(code, "clCreateBuffer", error);
+  if (status == SWCL_DEVICE && (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_BUFFER_SIZE))
+    status = error->kind = SWCL_MEMORY;
+  return status;
+}
+
+static swcl_status obtain(swcl_device *device, size_t size, cl_mem *memory, swcl_error *error) {
+  const swcl_device_info *info = &device->about.info;
+  swcl_pool *pool = &device->pool;
+  for (size_t i = pool->count; i-- > 0;)
+    if (pool->slots[i].size == size) {
+      *memory = pool_remove(pool, i);
+      return SWCL_OK;
+    }
+  if (size > info->max_allocation)
+    return SWCL_FAIL(error, SWCL_MEMORY,
+                     "%zu bytes were asked for, but %s allows %" PRIu64 " in one array", size,
+                     device->about.label, info->max_allocation);
+  // Most drivers allocate at first use, and fail badly then; so the sum is checked here.
+  if (pool->in_use + size > info->global_memory)
+    return SWCL_FAIL(error, SWCL_MEMORY,
+                     "%zu bytes were asked for, but arrays already take %" PRIu64 " of the %" PRIu64
+                     " on %s; close some",
+                     size, pool->in_use, info->global_memory, device->about.label);
+  if (pool->in_use + pool->bytes + size > info->global_memory / 8 * 7) swcl_pool_empty(device);
+  swcl_status status = allocate(device, size, memory, error);
+  if (status != SWCL_MEMORY) return status;
+  swcl_pool_empty(device);
+  SWCL_TRY(swcl_queue_finish(device, error));
+  return allocate(device, size, memory, error);
+}
+
+swcl_status swcl_buffer_create(swcl_device *device, size_t size, swcl_buffer **result,
+                               swcl_error *error) {
+  swcl_buffer *buffer = calloc(1, sizeof *buffer);
+  if (!buffer) return SWCL_NO_MEMORY(error);
+  swcl_status status = size ? obtain(device, size, &buffer->memory, error) : SWCL_OK;
+  if (status != SWCL_OK) {
+    free(buffer);
+    return status;
+  }
+  swcl_resource_attach(&buffer->resource, device, drop);
+  buffer->references = 1;
+  buffer->size = size;
+  buffer->serial = ++serials;
+  buffer->epoch = device->runtime->epoch;
+  bytes_in_use += size;
+  device->pool.in_use += size;
+  *result = buffer;
+  return SWCL_OK;
+}
+
+void swcl_buffer_release(swcl_buffer *buffer) {
+  if (!buffer || --buffer->references > 0) return;
+  swcl_resource_detach(&buffer->resource);
+  free(buffer);
+}
+
+swcl_status swcl_buffer_check(const swcl_buffer *buffer, const swcl_device *device,
+                              const char *what, swcl_error *error) {
+  SWCL_TRY(swcl_device_owns(device, buffer->resource.device, what, error));
+  if (buffer->epoch == device->runtime->epoch) return SWCL_OK;
+  return SWCL_FAIL(error, SWCL_LOST, "%s was lost when the driver of %s stopped; create it again",
+                   what, device->about.label);
+}

@@ -1,0 +1,23 @@
+// Device memory, shared by an array and its views.
+#pragma once
+
+#include "compute/device.h"
+
+typedef struct {
+  swcl_resource resource;
+  atomic_size_t references;
+  cl_mem memory; // NULL if `size` is 0
+  size_t size;
+  uint64_t serial; // never repeats, unlike the address of a cl_mem
+  unsigned epoch;
+} swcl_buffer;
+
+swcl_status swcl_buffer_create(swcl_device *device, size_t size, swcl_buffer **buffer,
+                               swcl_error *error);
+void swcl_buffer_release(swcl_buffer *buffer);
+
+// Refuses a buffer of another device, or one that died with its driver. `what` names it.
+swcl_status swcl_buffer_check(const swcl_buffer *buffer, const swcl_device *device,
+                              const char *what, swcl_error *error);
+
+void swcl_pool_empty(swcl_device *device);

@@ -1,0 +1,124 @@
+#include "compute/compile.h"
+
+#include "compute/signature.h"
+#include "loader/program.h"
+#include "store/cache.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Variables that change what a driver's compiler makes, without a change in what it reports.
+static bool steers_compiler(const char *setting) {
+  static const char *const prefixes[] = {"POCL_EXTRA_BUILD_FLAGS=",
+                                         "POCL_WORK_GROUP_",
+                                         "POCL_KERNELLIB_NAME=",
+                                         "POCL_LLVM_CPU_NAME=",
+                                         "OCLGRIND_BUILD_OPTIONS=",
+                                         "AMD_OCL_BUILD_OPTIONS",
+                                         "CL_CONFIG_",
+                                         "IGC_"};
+  for (size_t i = 0; i < SWCL_COUNT(prefixes); i++)
+    if (swcl_starts_with(setting, prefixes[i])) return true;
+  return false;
+}
+
+static swcl_hash cache_key(const swcl_device *device, const swcl_compile_request *request) {
+  swcl_hash key = device->identity;
+  struct stat library = {0}; // distributions patch a driver without changing its version
+  stat(device->about.path, &library);
+  const int64_t facts[] = {library.st_size, library.st_mtime, request->wants_signatures,
+                           request->patch != NULL};
+  swcl_hash_add(&key, facts, sizeof facts);
+  for (char **setting = environ; setting && *setting; setting++)
+    if (steers_compiler(*setting)) swcl_hash_put(&key, *setting);
+  for (size_t i = 0; i < device->env.count; i++)
+    if (steers_compiler(device->env.items[i])) swcl_hash_put(&key, device->env.items[i]);
+  swcl_hash_put(&key, swcl_text_string(&request->source->options));
+  swcl_hash_add(&key, request->source->text.data, request->source->text.length);
+  return key;
+}
+
+static void drop_program(const swcl_device *device, swcl_compiled *compiled) {
+  if (compiled->program) device->cl->clReleaseProgram(compiled->program);
+  compiled->program = NULL;
+}
+
+static swcl_status load_binary(swcl_device *device, const swcl_source *source,
+                               const swcl_text *binary, const char *options, swcl_compiled *result,
+                               swcl_error *error) {
+  drop_program(device, result);
+  swcl_text log = {0};
+  swcl_build build = {device->cl, device->context, device->id, options};
+  swcl_status status =
+      swcl_build_binary(&build, binary->data, binary->length, &result->program, &log, error);
+  if (status == SWCL_OK) device->runtime->note_source(result->program, &source->text);
+  if (status == SWCL_BUILD) swcl_error_append(error, "\n%s", swcl_text_string(&log));
+  swcl_text_free(&log);
+  return status;
+}
+
+static swcl_status build_source(swcl_device *device, const swcl_source *source, const char *options,
+                                swcl_compiled *result, swcl_error *error) {
+  swcl_build build = {device->cl, device->context, device->id, options};
+  swcl_status status = swcl_build_source(&build, source->text.data, source->text.length,
+                                         &result->program, &result->log, error);
+  if (status != SWCL_BUILD) return status;
+  swcl_text log = {0};
+  swcl_source_annotate(source, swcl_text_string(&result->log), &log);
+  swcl_error_prefix(error, "%s does not compile on %s: ",
+                    source->file_count ? source->files[0]->name : "the source",
+                    device->about.label);
+  if (log.length) swcl_error_append(error, "\n%s", log.data);
+  swcl_text_free(&log);
+  return status;
+}
+
+static swcl_status compile(swcl_device *device, const swcl_compile_request *request,
+                           const char *options, swcl_text *binary, swcl_compiled *result,
+                           swcl_error *error) {
+  swcl_text *parts[] = {binary, &result->log, &result->signatures};
+  swcl_hash key = cache_key(device, request);
+  bool cacheable = !request->source->incomplete;
+  if (cacheable && swcl_cache_get(key, parts, SWCL_COUNT(parts))) {
+    swcl_status status = load_binary(device, request->source, binary, options, result, error);
+    if (status == SWCL_OK) return status;
+    swcl_cache_forget(key);
+    if (status == SWCL_CRASH || status == SWCL_TIMEOUT) return status;
+    swcl_compiled_free(device, result);
+  }
+  SWCL_TRY(build_source(device, request->source, options, result, error));
+  if (request->wants_signatures)
+    SWCL_TRY(
+        swcl_signatures_read(device, request->source, result->program, &result->signatures, error));
+  SWCL_TRY(swcl_program_binary(device->cl, result->program, binary, error));
+  if (request->patch) {
+    SWCL_TRY(request->patch(binary, error));
+    SWCL_TRY(load_binary(device, request->source, binary, options, result, error));
+  }
+  if (cacheable && binary->length) swcl_cache_put(key, parts, SWCL_COUNT(parts));
+  return SWCL_OK;
+}
+
+swcl_status swcl_compile(swcl_device *device, const swcl_compile_request *request,
+                         swcl_compiled *result, swcl_error *error) {
+  swcl_text options = {0}, binary = {0};
+  swcl_text_put(&options, swcl_text_string(&request->source->options));
+  if (request->wants_signatures)
+    swcl_text_format(&options, "%s-cl-kernel-arg-info", options.length ? " " : "");
+  double patience =
+      swcl_device_set_limit(device, &device->runtime->build_patience, request->deadline);
+  swcl_status status = options.failed
+                           ? SWCL_NO_MEMORY(error)
+                           : compile(device, request, options.data, &binary, result, error);
+  swcl_device_set_limit(device, &device->runtime->build_patience, patience);
+  swcl_text_free(&options);
+  swcl_text_free(&binary);
+  return status;
+}
+
+void swcl_compiled_free(swcl_device *device, swcl_compiled *compiled) {
+  if (device) drop_program(device, compiled);
+  swcl_text_free(&compiled->log);
+  swcl_text_free(&compiled->signatures);
+}

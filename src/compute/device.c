@@ -1,0 +1,207 @@
+#include "compute/device.h"
+
+#include "base/fork.h"
+#include "compute/buffer.h"
+#include "compute/library.h"
+#include "compute/queue.h"
+#include "loader/signals.h"
+#include "runtime/describe.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static swcl_status describe(swcl_device *device, size_t number, const swcl_runtime_options *options,
+                            swcl_error *error) {
+  swcl_device_description *about = &device->about;
+  const swcl_runtime *runtime = device->runtime;
+  SWCL_TRY(swcl_device_info_read(&runtime->devices[number - 1], &about->info, error));
+  swcl_strings_add(&device->strings, "%s device %zu (%s)", runtime->name, number, about->info.name);
+  swcl_strings_add(&device->strings, "%s", runtime->name);
+  swcl_strings_add(&device->strings, "%s", runtime->path);
+  for (const char *const *env = options->env; env && *env; env++)
+    swcl_strings_add(&device->env, "%s", *env);
+  if (device->strings.failed || device->env.failed) return SWCL_NO_MEMORY(error);
+  about->label = device->strings.items[0];
+  about->runtime = device->strings.items[1];
+  about->path = device->strings.items[2];
+  about->number = number;
+  about->options = *options;
+  about->options.env = (const char *const *)device->env.items;
+  swcl_hash_put(&device->identity, about->info.platform);
+  swcl_hash_put(&device->identity, about->info.name);
+  swcl_hash_put(&device->identity, about->info.version);
+  swcl_hash_put(&device->identity, about->info.driver);
+  return SWCL_OK;
+}
+
+static swcl_status connect(swcl_device *device, cl_platform_id platform, swcl_error *error) {
+  const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (intptr_t)platform, 0};
+  cl_int code = CL_SUCCESS;
+  swcl_signals_save();
+  device->context = device->cl->clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
+  swcl_signals_restore(false);
+  SWCL_TRY(swcl_check(code, "clCreateContext", error));
+  device->queue = device->cl->clCreateCommandQueue(device->context, device->id,
+                                                   CL_QUEUE_PROFILING_ENABLE, &code);
+  return swcl_check(code, "clCreateCommandQueue", error);
+}
+
+swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
+                               const swcl_runtime_options *options, swcl_device **result,
+                               swcl_error *error) {
+  swcl_device *device = calloc(1, sizeof *device);
+  if (!device) {
+    runtime->close(runtime);
+    return SWCL_NO_MEMORY(error);
+  }
+  pthread_mutexattr_t recursive;
+  pthread_mutexattr_init(&recursive);
+  pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+  pthread_mutex_init(&device->lock, &recursive);
+  pthread_mutexattr_destroy(&recursive);
+  const swcl_device_ref *ref = &runtime->devices[number - 1];
+  device->references = 1;
+  device->fork_generation = swcl_fork_generation();
+  device->runtime = runtime;
+  device->cl = ref->platform->cl;
+  device->id = ref->id;
+  swcl_status status = describe(device, number, options, error);
+  if (status == SWCL_OK) status = connect(device, ref->platform->id, error);
+  if (status == SWCL_OK)
+    *result = device;
+  else
+    swcl_device_release(device);
+  return status;
+}
+
+static bool is_inherited(const swcl_device *device) {
+  return device->fork_generation != swcl_fork_generation();
+}
+
+swcl_status swcl_device_enter(swcl_device *device, swcl_error *error) {
+  if (is_inherited(device))
+    return SWCL_FAIL(error, SWCL_LOST,
+                     "%s belongs to the process that this one was forked from; open a new device",
+                     device->about.label);
+  pthread_mutex_lock(&device->lock);
+  if (device->closed)
+    return swcl_device_leave(
+        device, SWCL_FAIL(error, SWCL_CLOSED, "%s has been closed", device->about.label));
+  if (device->epoch != device->runtime->epoch) {
+    swcl_pool_empty(device);
+    swcl_queue_forget(device);
+    device->epoch = device->runtime->epoch;
+  }
+  return SWCL_OK;
+}
+
+swcl_status swcl_device_leave(swcl_device *device, swcl_status status) {
+  pthread_mutex_unlock(&device->lock);
+  return status;
+}
+
+double swcl_device_set_limit(const swcl_device *device, double *limit, double seconds) {
+  double before = *limit;
+  // Devices share a runtime only in this process, where it is never held to a limit.
+  if (device->about.options.isolate) *limit = seconds;
+  return before;
+}
+
+swcl_status swcl_device_owns(const swcl_device *device, const swcl_device *owner, const char *what,
+                             swcl_error *error) {
+  if (device == owner) return SWCL_OK;
+  bool twins = strcmp(device->about.label, owner->about.label) == 0;
+  return SWCL_FAIL(error, SWCL_ARGUMENT, "%s is on %s, but the rest is on %s%s; copy it across",
+                   what, owner->about.label, device->about.label,
+                   twins ? ", opened separately" : "");
+}
+
+// Nobody can see the results of queued work any more, except what it prints. So an isolated driver
+// gets only a moment to finish, and an endless kernel does not keep the host from exiting.
+static void shut_down(swcl_device *device) {
+  const swcl_table *cl = device->cl;
+  if (device->queue && (device->prints || !device->about.options.isolate)) {
+    swcl_device_set_limit(device, &device->runtime->patience, 10);
+    cl->clFinish(device->queue);
+  }
+  for (swcl_resource *resource = device->resources; resource; resource = resource->next)
+    resource->drop(resource);
+  device->resources = NULL;
+  if (device->blas) device->free_blas(device->blas);
+  swcl_libraries_free(device);
+  swcl_pool_empty(device);
+  swcl_queue_forget(device);
+  if (device->queue) cl->clReleaseCommandQueue(device->queue);
+  if (device->context) cl->clReleaseContext(device->context);
+  device->runtime->close(device->runtime);
+  device->runtime = NULL;
+  swcl_fault_clear();
+}
+
+void swcl_device_close(swcl_device *device) {
+  if (!device || is_inherited(device)) return;
+  pthread_mutex_lock(&device->lock);
+  if (!device->closed) shut_down(device);
+  device->closed = true;
+  pthread_mutex_unlock(&device->lock);
+}
+
+void swcl_device_release(swcl_device *device) {
+  if (!device || --device->references > 0 || is_inherited(device)) return;
+  swcl_device_close(device);
+  pthread_mutex_destroy(&device->lock);
+  swcl_strings_free(&device->strings);
+  swcl_strings_free(&device->env);
+  swcl_strings_free(&device->verdicts);
+  free(device);
+}
+
+swcl_status swcl_device_finish(swcl_device *device, swcl_error *error) {
+  return SWCL_WITH(device, error, swcl_queue_finish(device, error));
+}
+
+const swcl_device_description *swcl_device_describe(const swcl_device *device) {
+  return &device->about;
+}
+
+bool swcl_device_is_closed(const swcl_device *device) { return device->closed; }
+
+long swcl_device_process(swcl_device *device) {
+  swcl_error ignored;
+  if (swcl_device_enter(device, &ignored) != SWCL_OK) return 0;
+  long process = device->runtime->process;
+  swcl_device_leave(device, SWCL_OK);
+  return process;
+}
+
+void swcl_device_output(swcl_device *device, char *text, size_t size) {
+  swcl_error ignored;
+  swcl_text output = {0};
+  if (swcl_device_enter(device, &ignored) == SWCL_OK) {
+    device->runtime->output(device->runtime, &output);
+    swcl_device_leave(device, SWCL_OK);
+  }
+  snprintf(text, size, "%s", swcl_text_string(&output));
+  swcl_text_free(&output);
+}
+
+void swcl_resource_attach(swcl_resource *resource, swcl_device *device,
+                          void (*drop)(swcl_resource *)) {
+  *resource = (swcl_resource){.device = device, .next = device->resources, .drop = drop};
+  if (resource->next) resource->next->previous = resource;
+  device->resources = resource;
+  device->references++;
+}
+
+void swcl_resource_detach(swcl_resource *resource) {
+  swcl_device *device = resource->device;
+  swcl_error ignored;
+  if (swcl_device_enter(device, &ignored) == SWCL_OK) {
+    *(resource->previous ? &resource->previous->next : &device->resources) = resource->next;
+    if (resource->next) resource->next->previous = resource->previous;
+    resource->drop(resource);
+    swcl_device_leave(device, SWCL_OK);
+  }
+  swcl_device_release(device);
+}

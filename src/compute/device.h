@@ -1,0 +1,90 @@
+// A device: one context, one in-order queue, and everything made on them.
+//
+// A public function brackets its work with swcl_device_enter and swcl_device_leave. Internal
+// functions that take a device expect that it has been entered.
+#pragma once
+
+#include "base/hash.h"
+#include "loader/fault.h"
+#include "loader/runtime.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <switchcl/compute.h>
+
+// The part that buffers, programs, kernels and events begin with. It lets a device that is closed
+// take their OpenCL objects away, whoever still holds them.
+typedef struct swcl_resource {
+  swcl_device *device;
+  struct swcl_resource *previous, *next;
+  void (*drop)(struct swcl_resource *); // releases the OpenCL objects; called once
+} swcl_resource;
+
+enum { SWCL_POOL_SLOTS = 256 };
+
+// Buffers that no array uses any more, oldest first; see buffer.c.
+typedef struct {
+  struct swcl_pooled {
+    cl_mem memory;
+    size_t size;
+  } slots[SWCL_POOL_SLOTS];
+  size_t count;
+  uint64_t bytes, in_use, released;
+} swcl_pool;
+
+struct swcl_device {
+  swcl_device_description about;
+  swcl_strings strings, env; // what `about` points into
+  swcl_hash identity;        // of the device and its driver's version
+
+  swcl_runtime *runtime; // NULL once closed
+  const swcl_table *cl;
+  cl_device_id id;
+  cl_context context;
+  cl_command_queue queue;
+
+  pthread_mutex_t lock; // recursive
+  atomic_size_t references;
+  atomic_bool closed;
+  unsigned fork_generation;
+  bool prints; // some program calls printf
+
+  swcl_resource *resources;
+  swcl_pool pool;
+  struct swcl_library *libraries; // see library.c
+  swcl_event *spans;              // the events that have begun and not ended; see queue.c
+  cl_event pace;
+  size_t launches;
+  unsigned epoch; // of `pool` and `pace`
+
+  swcl_strings verdicts; // those read so far; see verdict.c
+
+  // What src/blas keeps per device.
+  void *blas;
+  void (*free_blas)(void *);
+};
+
+swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
+                               const swcl_runtime_options *options, swcl_device **device,
+                               swcl_error *error);
+
+swcl_status swcl_device_enter(swcl_device *device, swcl_error *error);
+// Returns `status`.
+swcl_status swcl_device_leave(swcl_device *device, swcl_status status);
+
+// Runs an expression that yields a status with the device entered, and yields that status.
+#define SWCL_WITH(device, error, expression)                                                       \
+  (swcl_device_enter(device, error) ? swcl_failure(error) : swcl_device_leave(device, expression))
+
+// Sets the runtime's `patience` or `build_patience`. Returns it as it was, to be set again
+// afterwards.
+double swcl_device_set_limit(const swcl_device *device, double *limit, double seconds);
+
+// Refuses an object of another device. `what` names it.
+swcl_status swcl_device_owns(const swcl_device *device, const swcl_device *owner, const char *what,
+                             swcl_error *error);
+
+void swcl_resource_attach(swcl_resource *resource, swcl_device *device,
+                          void (*drop)(swcl_resource *));
+// Enters the device by itself.
+void swcl_resource_detach(swcl_resource *resource);

@@ -1,0 +1,18 @@
+// Copies between two layouts of one shape. An element is WORDS values of type WORD.
+// The dimensions come innermost first, RANK of them, so that neighbouring work-items touch
+// neighbouring elements of the destination.
+
+kernel void copy(global WORD *to, long to_offset, long8 to_strides, global const WORD *from,
+                 long from_offset, long8 from_strides, long8 shape, long count) {
+  long index = get_global_id(0);
+  if (index >= count) return;
+#define STEP(dimension, part)                                                                      \
+  if (dimension < RANK) {                                                                          \
+    long position = dimension + 1 < RANK ? index % shape.part : index;                             \
+    if (dimension + 1 < RANK) index /= shape.part;                                                 \
+    to_offset += position * to_strides.part;                                                       \
+    from_offset += position * from_strides.part;                                                   \
+  }
+  STEP(0, s0) STEP(1, s1) STEP(2, s2) STEP(3, s3) STEP(4, s4) STEP(5, s5) STEP(6, s6) STEP(7, s7);
+  for (int i = 0; i < WORDS; i++) to[to_offset * WORDS + i] = from[from_offset * WORDS + i];
+}

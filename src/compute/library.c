@@ -1,0 +1,129 @@
+#include "compute/library.h"
+
+#include "compute/compile.h"
+#include "compute/queue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct swcl_library {
+  swcl_hash key;
+  cl_program program;
+  swcl_error *refusal; // why there is no program
+  swcl_library_kernel *kernels;
+  struct swcl_library *next;
+} library;
+
+static swcl_status build(swcl_device *device, const swcl_unit *unit, cl_program *program,
+                         swcl_error *error) {
+  swcl_source source = {0};
+  swcl_text_format(&source.text, "%s#line 1 \"%s\"\n", unit->defines, unit->name);
+  for (size_t i = 0; i < SWCL_UNIT_PARTS && unit->parts[i]; i++)
+    swcl_text_put(&source.text, unit->parts[i]);
+  swcl_text_put(&source.options, unit->options ? unit->options : "");
+  swcl_compile_request request = {&source, SWCL_BUILD_DEADLINE, false, unit->patch};
+  swcl_compiled compiled = {0};
+  swcl_status status = source.text.failed || source.options.failed
+                           ? SWCL_NO_MEMORY(error)
+                           : swcl_compile(device, &request, &compiled, error);
+  if (status == SWCL_OK) *program = compiled.program;
+  swcl_compiled_free(status == SWCL_OK ? NULL : device, &compiled);
+  swcl_source_free(&source);
+  return status;
+}
+
+static swcl_status add_library(swcl_device *device, const swcl_unit *unit, swcl_hash key,
+                               library **result, swcl_error *error) {
+  library *added = calloc(1, sizeof *added);
+  if (!added) return SWCL_NO_MEMORY(error);
+  unsigned epoch = device->runtime->epoch;
+  swcl_status status = build(device, unit, &added->program, error);
+  // Only the compiler's own verdict is sure to come again.
+  bool final = status == SWCL_BUILD || (status == SWCL_CRASH && epoch == device->runtime->epoch);
+  if (final && (added->refusal = malloc(sizeof *error))) *added->refusal = *error;
+  if (status != SWCL_OK && !added->refusal) {
+    free(added);
+    return status;
+  }
+  added->key = key;
+  added->next = device->libraries;
+  *result = device->libraries = added;
+  return SWCL_OK;
+}
+
+static swcl_status add_kernel(const swcl_device *device, library *owner, const char *name,
+                              swcl_library_kernel **result, swcl_error *error) {
+  swcl_library_kernel *added = calloc(1, sizeof *added + strlen(name) + 1);
+  if (!added) return SWCL_NO_MEMORY(error);
+  cl_int code = CL_SUCCESS;
+  added->kernel = device->cl->clCreateKernel(owner->program, name, &code);
+  if (code != CL_SUCCESS) {
+    free(added);
+    return swcl_check(code, "clCreateKernel", error);
+  }
+  memcpy(added->name, name, strlen(name) + 1);
+  added->next = owner->kernels;
+  *result = owner->kernels = added;
+  return SWCL_OK;
+}
+
+swcl_status swcl_library_find(swcl_device *device, const swcl_unit *unit, const char *name,
+                              swcl_library_kernel **kernel, swcl_error *error) {
+  swcl_hash key = {0};
+  swcl_hash_add(&key, unit->parts, sizeof unit->parts);
+  swcl_hash_put(&key, unit->defines);
+  library *found = device->libraries;
+  while (found && !swcl_hash_equal(found->key, key)) found = found->next;
+  if (!found) SWCL_TRY(add_library(device, unit, key, &found, error));
+  if (found->refusal) {
+    *error = *found->refusal;
+    return swcl_failure(error);
+  }
+  for (*kernel = found->kernels; *kernel; *kernel = (*kernel)->next)
+    if (strcmp((*kernel)->name, name) == 0) return SWCL_OK;
+  return add_kernel(device, found, name, kernel, error);
+}
+
+swcl_status swcl_library_launch(swcl_device *device, swcl_library_kernel *kernel,
+                                const swcl_range *range, cl_event *event, swcl_error *error) {
+  if (kernel->warm_until > device->runtime->epoch || device->runtime->patience == 0)
+    return swcl_queue_kernel(device, kernel->kernel, range, event, error);
+  // PoCL compiles again at the first launch. That time is a build's, and must not count against a
+  // timeout that the user chose with their own kernels in mind.
+  SWCL_TRY(swcl_queue_finish(device, error));
+  double patience = device->runtime->patience;
+  swcl_device_set_limit(device, &device->runtime->patience, patience + SWCL_BUILD_DEADLINE);
+  swcl_status status = swcl_queue_kernel(device, kernel->kernel, range, event, error);
+  if (status == SWCL_OK) status = swcl_queue_finish(device, error);
+  swcl_device_set_limit(device, &device->runtime->patience, patience);
+  if (status == SWCL_OK) kernel->warm_until = device->runtime->epoch + 1;
+  return status;
+}
+
+swcl_status swcl_library_run(swcl_device *device, const swcl_unit *unit, const char *name,
+                             const swcl_range *range, const swcl_raw *arguments, size_t count,
+                             swcl_error *error) {
+  swcl_library_kernel *kernel = NULL;
+  SWCL_TRY(swcl_library_find(device, unit, name, &kernel, error));
+  for (cl_uint i = 0; i < count; i++)
+    SWCL_TRY(SWCL_CALL(device->cl, error, clSetKernelArg, kernel->kernel, i, arguments[i].size,
+                       arguments[i].value));
+  return swcl_library_launch(device, kernel, range, NULL, error);
+}
+
+swcl_range swcl_range_linear(const swcl_device *device, int64_t count) {
+  size_t group = device->about.info.max_group_size < 128 ? 1 : 128;
+  return (swcl_range){1, {((size_t)count + group - 1) / group * group}, {group}, {0}};
+}
+
+void swcl_libraries_free(swcl_device *device) {
+  for (library *owner; (owner = device->libraries); free(owner)) {
+    device->libraries = owner->next;
+    for (swcl_library_kernel *kernel; (kernel = owner->kernels); free(kernel)) {
+      owner->kernels = kernel->next;
+      device->cl->clReleaseKernel(kernel->kernel);
+    }
+    if (owner->program) device->cl->clReleaseProgram(owner->program);
+    free(owner->refusal);
+  }
+}

@@ -1,0 +1,122 @@
+#include "compute/queue.h"
+
+#include <stdlib.h>
+
+// Drivers keep memory for each queued command, so the host stays at most two such runs ahead.
+enum { PACE = 2048 };
+
+struct swcl_event {
+  swcl_resource resource;
+  swcl_event *outer; // in the device's list of open spans
+  cl_event first, last;
+  double began, ended; // by the host's clock, for a device that has none
+  bool open;
+};
+
+static void hold(const swcl_table *cl, cl_event *slot, cl_event event) {
+  if (event) cl->clRetainEvent(event);
+  if (*slot) cl->clReleaseEvent(*slot);
+  *slot = event;
+}
+
+void swcl_queue_forget(swcl_device *device) { hold(device->cl, &device->pace, NULL); }
+
+swcl_status swcl_queue_finish(swcl_device *device, swcl_error *error) {
+  device->pool.released = 0;
+  device->launches = 0;
+  swcl_queue_forget(device);
+  return SWCL_CALL(device->cl, error, clFinish, device->queue);
+}
+
+swcl_status swcl_queue_kernel(swcl_device *device, cl_kernel kernel, const swcl_range *range,
+                              cl_event *result, swcl_error *error) {
+  const swcl_table *cl = device->cl;
+  bool paced = ++device->launches % PACE == 0;
+  if (paced && device->pace) SWCL_TRY(SWCL_CALL(cl, error, clWaitForEvents, 1, &device->pace));
+  bool shifted = range->offset[0] || range->offset[1] || range->offset[2];
+  cl_event event = NULL;
+  SWCL_TRY(SWCL_CALL(cl, error, clEnqueueNDRangeKernel, device->queue, kernel, (cl_uint)range->rank,
+                     shifted ? range->offset : NULL, range->global,
+                     range->group[0] ? range->group : NULL, 0, NULL,
+                     result || paced || device->spans ? &event : NULL));
+  for (swcl_event *span = device->spans; span; span = span->outer) {
+    if (!span->first) hold(cl, &span->first, event);
+    hold(cl, &span->last, event);
+  }
+  if (paced) hold(cl, &device->pace, event);
+  if (result)
+    *result = event;
+  else if (event)
+    cl->clReleaseEvent(event);
+  return SWCL_CALL(cl, error, clFlush, device->queue);
+}
+
+static void close_span(swcl_event *event) {
+  swcl_event **link = &event->resource.device->spans;
+  while (*link && *link != event) link = &(*link)->outer;
+  if (*link) *link = event->outer;
+  event->open = false;
+}
+
+static void drop(swcl_resource *resource) {
+  swcl_event *event = (swcl_event *)resource;
+  close_span(event);
+  hold(resource->device->cl, &event->first, NULL);
+  hold(resource->device->cl, &event->last, NULL);
+}
+
+static swcl_status read_host_clock(swcl_device *device, double *time, swcl_error *error) {
+  if (!device->about.info.has_timer) SWCL_TRY(swcl_queue_finish(device, error));
+  *time = swcl_now();
+  return SWCL_OK;
+}
+
+static swcl_status begin(swcl_device *device, swcl_event **result, swcl_error *error) {
+  double began = 0;
+  SWCL_TRY(read_host_clock(device, &began, error));
+  swcl_event *event = malloc(sizeof *event);
+  if (!event) return SWCL_NO_MEMORY(error);
+  *event = (swcl_event){.outer = device->spans, .began = began, .open = true};
+  swcl_resource_attach(&event->resource, device, drop);
+  *result = device->spans = event;
+  return SWCL_OK;
+}
+
+swcl_status swcl_event_begin(swcl_device *device, swcl_event **event, swcl_error *error) {
+  return SWCL_WITH(device, error, begin(device, event, error));
+}
+
+static swcl_status end(swcl_event *event, swcl_error *error) {
+  if (!event->open) return SWCL_OK;
+  close_span(event);
+  return read_host_clock(event->resource.device, &event->ended, error);
+}
+
+swcl_status swcl_event_end(swcl_event *event, swcl_error *error) {
+  return SWCL_WITH(event->resource.device, error, end(event, error));
+}
+
+static swcl_status measure(swcl_event *event, double *seconds, swcl_error *error) {
+  const swcl_device *device = event->resource.device;
+  SWCL_TRY(end(event, error));
+  *seconds = event->first ? event->ended - event->began : 0;
+  if (!event->first || !device->about.info.has_timer) return SWCL_OK;
+  cl_ulong start = 0, stop = 0;
+  SWCL_TRY(SWCL_CALL(device->cl, error, clWaitForEvents, 1, &event->last));
+  SWCL_TRY(SWCL_CALL(device->cl, error, clGetEventProfilingInfo, event->first,
+                     CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
+  SWCL_TRY(SWCL_CALL(device->cl, error, clGetEventProfilingInfo, event->last,
+                     CL_PROFILING_COMMAND_END, sizeof stop, &stop, NULL));
+  *seconds = stop > start ? 1e-9 * (double)(stop - start) : 0;
+  return SWCL_OK;
+}
+
+swcl_status swcl_event_seconds(swcl_event *event, double *seconds, swcl_error *error) {
+  return SWCL_WITH(event->resource.device, error, measure(event, seconds, error));
+}
+
+void swcl_event_release(swcl_event *event) {
+  if (!event) return;
+  swcl_resource_detach(&event->resource);
+  free(event);
+}

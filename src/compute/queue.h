@@ -1,0 +1,12 @@
+// The one way onto a device's queue for kernels, and the events that time them.
+#pragma once
+
+#include "compute/device.h"
+
+// `event` may be NULL; otherwise it gets an OpenCL event for the caller to release.
+swcl_status swcl_queue_kernel(swcl_device *device, cl_kernel kernel, const swcl_range *range,
+                              cl_event *event, swcl_error *error);
+swcl_status swcl_queue_finish(swcl_device *device, swcl_error *error);
+
+// Drops what the queue keeps for itself.
+void swcl_queue_forget(swcl_device *device);

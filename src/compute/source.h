@@ -1,0 +1,43 @@
+// Source as the driver gets it: one text, with the defines and the included files written in.
+//
+// Drivers disagree on quoting in -D and -I, some crash on them, and NVIDIA's cache does not notice
+// a changed header. One text avoids all that, is its own cache key, and makes a crash report whole.
+// #line directives keep the compiler's messages pointing at the user's files.
+#pragma once
+
+#include "base/text.h"
+
+#include <switchcl/compute.h>
+
+enum { SWCL_MAX_SOURCE = 32 << 20, SWCL_MAX_INCLUDE_DEPTH = 64, SWCL_MAX_OPTIONS = 64 << 10 };
+
+typedef struct {
+  char *name;     // as it appears in messages
+  swcl_text text; // without a byte order mark
+  // For skipping a second inclusion; see include.c.
+  char *identity, *guard;
+  bool once, open;
+  int seen_at;
+} swcl_source_file;
+
+typedef struct {
+  swcl_text text, options;
+  swcl_strings folders;
+  swcl_source_file **files; // the main file first
+  size_t file_count;
+  bool incomplete; // an #include names a macro, and the driver will read files that we have not
+} swcl_source;
+
+// Fills a zeroed source, which the caller frees whether or not this succeeds.
+swcl_status swcl_source_prepare(swcl_source *source, const char *text, size_t length,
+                                const swcl_build_options *options, swcl_error *error);
+void swcl_source_free(swcl_source *source);
+
+// Appends a compiler's log to `out`, with the source line under each message that lacks it.
+void swcl_source_annotate(const swcl_source *source, const char *log, swcl_text *out);
+
+// The two steps of swcl_source_prepare: options.c, then include.c.
+swcl_status swcl_source_configure(swcl_source *source, const swcl_build_options *options,
+                                  swcl_error *error);
+swcl_status swcl_source_expand(swcl_source *source, const char *name, const char *text,
+                               size_t length, swcl_error *error);
