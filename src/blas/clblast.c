@@ -1,0 +1,122 @@
+// CLBlast's GEMM as a family.
+#include "blas/bridge.h"
+#include "blas/family.h"
+
+#include <stdio.h>
+
+enum { ROW_MAJOR = 101, PLAIN = 111, TRANSPOSED = 112 }; // from clblast_c.h
+
+// CLBlast indexes with int, and pads its copies by up to a tile each way.
+enum { MAX_SIDE = 16384, PADDING = 256 };
+
+static const swcl_gemm_parameter parameters[] = {{0}};
+
+static const char *lacks(const swcl_problem *problem) {
+  if (problem->in == SWCL_BF16) return "the native back end, because CLBlast has no bf16";
+  if (problem->in != problem->out) return "the native back end, because CLBlast does not mix types";
+  if (problem->in == SWCL_F16 && !problem->device->about.info.fp16)
+    return "the native back end, because CLBlast takes f16 only with cl_khr_fp16";
+  return NULL;
+}
+
+static void defaults(const swcl_problem *problem, int *values) { (void)problem, (void)values; }
+
+static const char *objects(const swcl_problem *problem, const int *values) {
+  return (void)problem, (void)values, NULL;
+}
+
+// The factors go by value, so each type has a signature of its own.
+#define OPERAND(matrix) (matrix).buffer->memory, (size_t)(matrix).offset, (size_t)(matrix).ld
+#define SHAPE                                                                                      \
+  ROW_MAJOR, p->a.transposed ? TRANSPOSED : PLAIN, p->b.transposed ? TRANSPOSED : PLAIN,           \
+      (size_t)p->m, (size_t)p->n, (size_t)p->k
+#define CALLER(T)                                                                                  \
+  static int call_##T(void *function, const swcl_problem *p, const void *alpha,                    \
+                      const void *beta) {                                                          \
+    typedef int single(int, int, int, size_t, size_t, size_t, T, cl_mem, size_t, size_t, cl_mem,   \
+                       size_t, size_t, T, cl_mem, size_t, size_t, cl_command_queue *, cl_event *); \
+    typedef int batched(int, int, int, size_t, size_t, size_t, T, cl_mem, size_t, size_t, size_t,  \
+                        cl_mem, size_t, size_t, size_t, T, cl_mem, size_t, size_t, size_t, size_t, \
+                        cl_command_queue *, cl_event *);                                           \
+    if (p->batch == 1)                                                                             \
+      return ((single *)function)(SHAPE, *(const T *)alpha, OPERAND(p->a), OPERAND(p->b),          \
+                                  *(const T *)beta, OPERAND(p->c), &p->device->queue, NULL);       \
+    return ((batched *)function)(SHAPE, *(const T *)alpha, OPERAND(p->a), (size_t)p->a.batch,      \
+                                 OPERAND(p->b), (size_t)p->b.batch, *(const T *)beta,              \
+                                 OPERAND(p->c), (size_t)p->c.batch, (size_t)p->batch,              \
+                                 &p->device->queue, NULL);                                         \
+  }
+CALLER(cl_half)
+CALLER(cl_float)
+CALLER(cl_double)
+CALLER(cl_float2)
+CALLER(cl_double2)
+
+static const struct {
+  char letter;
+  int (*call)(void *, const swcl_problem *, const void *, const void *);
+} precisions[] = {[SWCL_F16] = {'H', call_cl_half},
+                  [SWCL_F32] = {'S', call_cl_float},
+                  [SWCL_F64] = {'D', call_cl_double},
+                  [SWCL_C64] = {'C', call_cl_float2},
+                  [SWCL_C128] = {'Z', call_cl_double2}};
+
+static swcl_status call(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
+  (void)plan;
+  char name[40];
+  void *function = NULL;
+  cl_double2 alpha, beta;
+  snprintf(name, sizeof name, "CLBlast%cgemm%s", precisions[problem->in].letter,
+           problem->batch > 1 ? "StridedBatched" : "");
+  SWCL_TRY(swcl_clblast_function(name, &function, error));
+  SWCL_TRY(swcl_scalar_store(&problem->alpha, problem->in, &alpha, error));
+  SWCL_TRY(swcl_scalar_store(&problem->beta, problem->in, &beta, error));
+  swcl_clblast_begin(problem->device, (swcl_hash){0});
+  return swcl_clblast_end(precisions[problem->in].call(function, problem, &alpha, &beta), name,
+                          error);
+}
+
+static bool fits(const swcl_matrix *matrix, int64_t batch, int64_t rows, int64_t columns) {
+  int64_t lines = matrix->transposed ? columns : rows;
+  return matrix->offset + (batch - 1) * matrix->batch + lines * matrix->ld <= INT32_MAX;
+}
+
+// An operand that reaches past 2^31 elements is copied to a buffer of its own.
+static swcl_status run_piece(const swcl_problem *given, const void *plan, swcl_error *error) {
+  swcl_problem piece = *given;
+  swcl_matrix *matrices[] = {&piece.a, &piece.b, &piece.c};
+  const int64_t rows[] = {piece.m, piece.k, piece.m}, columns[] = {piece.k, piece.n, piece.n};
+  bool copied[3] = {false};
+  swcl_status status = SWCL_OK;
+  for (size_t i = 0; i < 3 && status == SWCL_OK; i++) {
+    if (fits(matrices[i], piece.batch, rows[i], columns[i])) continue;
+    status = swcl_matrix_repack(matrices[i], piece.in, piece.batch, rows[i], columns[i],
+                                matrices[i]->transposed, 1, error);
+    copied[i] = status == SWCL_OK;
+  }
+  if (status == SWCL_OK) status = call(&piece, plan, error);
+  if (status == SWCL_OK && copied[2]) {
+    swcl_array to = swcl_matrix_array(&given->c, piece.in, piece.batch, piece.m, piece.n);
+    swcl_array from = swcl_matrix_array(&piece.c, piece.in, piece.batch, piece.m, piece.n);
+    status = swcl_copy_elements(&to, &from, error);
+  }
+  for (size_t i = 0; i < 3; i++)
+    if (copied[i]) swcl_buffer_release(matrices[i]->buffer);
+  return status;
+}
+
+static int64_t padded_size(int64_t m, int64_t n, int64_t k) {
+  return (m + PADDING) * (n + PADDING) + (m + n + 2 * (int64_t)PADDING) * (k + PADDING);
+}
+
+static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
+  swcl_piece_limits limits = {problem->m, problem->n, problem->k, 1};
+  if (padded_size(limits.m, limits.n, limits.k) > INT32_MAX / 2)
+    limits = (swcl_piece_limits){swcl_min(limits.m, MAX_SIDE), swcl_min(limits.n, MAX_SIDE),
+                                 swcl_min(limits.k, MAX_SIDE), 1};
+  limits.batch = swcl_max(1, INT32_MAX / 2 / padded_size(limits.m, limits.n, limits.k));
+  return swcl_in_pieces(problem, limits, run_piece, plan, error);
+}
+
+const swcl_family swcl_clblast_family = {"clblast", parameters, lacks, NULL,
+                                         defaults,  objects,    run};

@@ -1,0 +1,109 @@
+// The contract of a native GEMM kernel, and the code that all of them share.
+//
+// A family provides `kernel void gemm(GEMM_PARAMETERS)`, launched in one dimension. It is built with
+//   IN_KIND, OUT_KIND            f16, bf16, f32 or f64
+//   WIDE                         1 if sums are double, 0 if float
+//   A_TRANSPOSED, B_TRANSPOSED   0 for row-major, 1 for column-major; c is always row-major
+// and its own parameters. There are batch * slices jobs. For each, it must set every element of the
+// job's c to alpha * (a * b over the job's slice of k) + beta * c, through `put` or `PUT`, and touch
+// no other. It may read any element of a and b, but nothing between their rows or outside them.
+
+#if WIDE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define SUM double
+#else
+#define SUM float
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("unroll")
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+
+// Vectors of n components, where n may be 1.
+#define float1 float
+#define double1 double
+#define uint1 uint
+#define as_float1 as_float
+#define as_uint1 as_uint
+#define convert_uint1 convert_uint
+#define convert_ushort1 convert_ushort
+#define vload1(offset, p) ((p)[offset])
+#define vstore1(value, offset, p) ((p)[offset] = (value))
+#define vload_half1 vload_half
+#define vstore_half1 vstore_half
+#define SUMS(n) JOIN(SUM, n)
+
+// For each kind: how it is stored, and how n values are read as sums and written from them. The
+// pointer need only be aligned for one element.
+#define TYPE_f64 double
+#define TYPE_f32 float
+#define TYPE_f16 ushort
+#define TYPE_bf16 ushort
+#define READ_f64(n, p) vload##n(0, p)
+#define READ_f32(n, p) vload##n(0, p)
+#define READ_f16(n, p) vload_half##n(0, (global const half *)(p))
+#define READ_bf16(n, p) as_float##n(convert_uint##n(vload##n(0, p)) << 16)
+#define WRITE_f64(n, p, v) vstore##n(v, 0, p)
+#define WRITE_f32(n, p, v) vstore##n(v, 0, p)
+#define WRITE_f16(n, p, v) vstore_half##n(v, 0, (global half *)(p))
+#define WRITE_bf16(n, p, v) vstore##n(convert_ushort##n(ROUND_bf16(as_uint##n(v), n) >> 16), 0, p)
+// To nearest even. Rounding could carry a NaN's bits into infinity, so a NaN is set apart.
+#define ROUND_bf16(bits, n)                                                                        \
+  (((bits)&0x7FFFFFFFu) > 0x7F800000u ? (bits) | 0x400000u : (bits) + 0x7FFFu + ((bits) >> 16 & 1u))
+
+#define IN JOIN(TYPE_, IN_KIND)
+#define OUT JOIN(TYPE_, OUT_KIND)
+#define READ(kind, n, p) JOIN(READ_, kind)(n, p)
+#define WRITE(kind, n, p, v) JOIN(WRITE_, kind)(n, p, v)
+#define GET(n, p) READ(IN_KIND, n, p)
+
+// The epilogue, for n neighbours in a row of c. With beta = 0, c may hold NaN and is not read.
+#define PUT(n, p, sums, alpha, beta)                                                               \
+  do {                                                                                             \
+    SUMS(n) result_ = (alpha) * (sums);                                                            \
+    if ((beta) != 0) result_ += (beta)*READ(OUT_KIND, n, p);                                       \
+    WRITE(OUT_KIND, n, p, result_);                                                                \
+  } while (0)
+
+INLINE void put(global OUT *c, SUM sum, SUM alpha, SUM beta) { PUT(1, c, sum, alpha, beta); }
+
+#define GEMM_PARAMETERS                                                                            \
+  global const IN *restrict all_a, global const IN *restrict all_b, global OUT *restrict all_c,    \
+      long16 sizes, SUM alpha, SUM beta
+
+// `sizes` is a vector rather than a struct, whose layout drivers have been known to get wrong.
+#define A_OFFSET sizes.s0
+#define A_LD sizes.s1
+#define A_BATCH sizes.s2
+#define B_OFFSET sizes.s3
+#define B_LD sizes.s4
+#define B_BATCH sizes.s5
+#define C_OFFSET sizes.s6
+#define C_LD sizes.s7
+#define C_BATCH sizes.s8
+#define M ((int)sizes.s9)
+#define N ((int)sizes.sa)
+#define WHOLE_K ((int)sizes.sb)
+#define BATCH ((int)sizes.sc)
+#define SLICES ((int)sizes.sd)
+#define SLICE ((int)sizes.se)
+#define TILE_M ((int)(sizes.sf >> 32))
+#define TILE_N ((int)sizes.sf)
+
+// Declares a, b, c and the depth k of one job.
+#define BEGIN_JOB(job)                                                                             \
+  const int matrix_ = (job) / SLICES, first_k_ = (job) % SLICES * SLICE;                           \
+  const int k = min(SLICE, WHOLE_K - first_k_);                                                    \
+  global const IN *a = all_a + A_OFFSET + matrix_ * A_BATCH + first_k_ * (A_TRANSPOSED ? A_LD : 1);\
+  global const IN *b = all_b + B_OFFSET + matrix_ * B_BATCH + first_k_ * (B_TRANSPOSED ? 1 : B_LD);\
+  global OUT *c = all_c + C_OFFSET + (job)*C_BATCH
+
+// The job, row and column of tile number `index`. Tiles go down a band of `band` rows before they
+// go across, so that groups that run together share rows of a and columns of b in the cache.
+INLINE int3 find_tile(uint index, uint rows, uint columns, uint band) {
+  uint job = index / (rows * columns), inside = index % (rows * columns);
+  uint top = inside / (band * columns) * band, height = min(band, rows - top);
+  inside -= top * columns;
+  return (int3)(job, top + inside % height, inside / height);
+}

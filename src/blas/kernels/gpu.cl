@@ -1,0 +1,128 @@
+// GEMM for any device with local memory. A group makes a BM x BN tile of c, and each work-item
+// TM x TN of it, in blocks of 4 x 4 spread over the tile so that neighbours read neighbouring words.
+//
+// BK steps of a and b at a time pass through local memory, in two buffers: while one is multiplied,
+// the next part is on its way through registers to the other. Both are kept with k as the row.
+//
+//   A_ALIGNED, B_ALIGNED   every row of the operand starts at a multiple of 4 elements, and if it
+//                          runs along m or n, its length is one too
+//
+// It keeps no array of vectors, on which some compilers crash.
+
+#define ROWS (BM / TM) // of work-items
+#define COLUMNS (BN / TN)
+#define ITEMS (ROWS * COLUMNS)
+#define PITCH(side) ((side) + 4)
+#define QUADS(side) (((side)*BK / 4 + ITEMS - 1) / ITEMS) // how many fours a work-item copies
+
+// One operand as a work-item sees it. `side` is BM or BN; `along_k` says which way its rows run.
+#define OPERAND const int side, const bool along_k, const bool aligned
+
+// Where a work-item's quad number q lies in the tile: its step of k, and its row or column.
+INLINE int2 place_of(int q, OPERAND) {
+  int index = (get_local_id(0) + q * ITEMS) % (side * BK / 4);
+  return along_k ? (int2)(index % (BK / 4) * 4, index / (BK / 4))
+                 : (int2)(index / (side / 4), index % (side / 4) * 4);
+}
+
+// Past the edge of the matrix, its last row or column is read again; those results are not stored.
+INLINE global const IN *start_of(global const IN *matrix, long ld, int first, int extent, int q,
+                                 OPERAND) {
+  int2 place = place_of(q, side, along_k, aligned);
+  int outer = min(first + place.y, extent - (aligned && !along_k ? 4 : 1));
+  return matrix + (along_k ? outer * ld + place.x : place.x * ld + outer);
+}
+
+// `depth` is how many steps of k remain; `room`, how many rows or columns from the tile's first on.
+INLINE void fetch(SUM *quad, global const IN *from, int depth, int room, int q, OPERAND) {
+  int2 place = place_of(q, side, along_k, aligned);
+  if (depth >= BK && aligned) {
+    SUMS(4) four = sizeof(IN) == sizeof(SUM) ? *(global const SUMS(4) *)from : GET(4, from);
+    quad[0] = four.s0, quad[1] = four.s1, quad[2] = four.s2, quad[3] = four.s3;
+    return;
+  }
+  UNROLLED for (int i = 0; i < 4; i++) {
+    bool inside = along_k ? depth >= BK || place.x + i < depth
+                          : (depth >= BK || place.x < depth) && place.y + i < room;
+    quad[i] = inside ? GET(1, from + i) : 0;
+  }
+}
+
+INLINE void deposit(local SUM *tile, const SUM *quad, int q, OPERAND) {
+  if ((q + 1) * ITEMS > side * BK / 4 && get_local_id(0) + q * ITEMS >= side * BK / 4) return;
+  int2 place = place_of(q, side, along_k, aligned);
+  tile += place.x * PITCH(side) + place.y;
+  if (along_k)
+    UNROLLED for (int i = 0; i < 4; i++) tile[i * PITCH(side)] = quad[i];
+  else
+    *(local SUMS(4) *)tile = (SUMS(4))(quad[0], quad[1], quad[2], quad[3]);
+}
+
+INLINE void read_fours(SUM *values, local const SUM *row, const int count, const int spacing) {
+  UNROLLED for (int i = 0; i < count; i += 4) {
+    SUMS(4) four = *(local const SUMS(4) *)(row + i * spacing);
+    values[i] = four.s0, values[i + 1] = four.s1, values[i + 2] = four.s2, values[i + 3] = four.s3;
+  }
+}
+
+#define OF_A BM, !A_TRANSPOSED, A_ALIGNED
+#define OF_B BN, B_TRANSPOSED, B_ALIGNED
+#define EACH(q, side) UNROLLED for (int q = 0; q < QUADS(side); q++)
+#define FETCH(depth)                                                                               \
+  EACH(q, BM) fetch(next_a + 4 * q, from_a[q], depth, M - top, q, OF_A);                           \
+  EACH(q, BN) fetch(next_b + 4 * q, from_b[q], depth, N - left, q, OF_B)
+
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMETERS) {
+  local SUM tiles_a[2 * BK * PITCH(BM)] __attribute__((aligned(32)));
+  local SUM tiles_b[2 * BK * PITCH(BN)] __attribute__((aligned(32)));
+  const int3 tile = find_tile(get_group_id(0), (M + BM - 1) / BM, (N + BN - 1) / BN, 8);
+  const int top = tile.y * BM, left = tile.z * BN, id = get_local_id(0);
+  BEGIN_JOB(tile.x);
+
+#if ROWS % 4 == 0 && COLUMNS % 8 == 0
+  // 32 neighbours form a 4 x 8 block in Z order, which NVIDIA's local memory serves in half the time.
+  const int row = id / 32 / (COLUMNS / 8) * 4 + id % 32 / 16 * 2 + id % 2;
+  const int column = id / 32 % (COLUMNS / 8) * 8 + id % 16 / 2;
+#else
+  const int row = id / COLUMNS, column = id % COLUMNS;
+#endif
+
+  global const IN *from_a[QUADS(BM)], *from_b[QUADS(BN)];
+  SUM next_a[4 * QUADS(BM)], next_b[4 * QUADS(BN)], sums[TM * TN];
+  EACH(q, BM) from_a[q] = start_of(a, A_LD, top, M, q, OF_A);
+  EACH(q, BN) from_b[q] = start_of(b, B_LD, left, N, q, OF_B);
+  UNROLLED for (int i = 0; i < TM * TN; i++) sums[i] = 0;
+  FETCH(k);
+
+  for (int depth = k, buffer = 0; depth > 0; depth -= BK, buffer ^= 1) {
+    local SUM *tile_a = tiles_a + buffer * BK * PITCH(BM), *tile_b = tiles_b + buffer * BK * PITCH(BN);
+    EACH(q, BM) deposit(tile_a, next_a + 4 * q, q, OF_A);
+    EACH(q, BN) deposit(tile_b, next_b + 4 * q, q, OF_B);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH(q, BM) from_a[q] += A_TRANSPOSED ? BK * A_LD : BK;
+    EACH(q, BN) from_b[q] += B_TRANSPOSED ? BK : BK * B_LD;
+    if (depth >= 2 * BK) {
+      FETCH(BK);
+    } else if (depth > BK) {
+      FETCH(depth - BK);
+    }
+    UNROLLED for (int p = 0; p < BK; p++) {
+      SUM of_a[TM], of_b[TN];
+      read_fours(of_a, tile_a + p * PITCH(BM) + 4 * row, TM, ROWS);
+      read_fours(of_b, tile_b + p * PITCH(BN) + 4 * column, TN, COLUMNS);
+      UNROLLED for (int i = 0; i < TM; i++)
+        UNROLLED for (int j = 0; j < TN; j++) sums[i * TN + j] += of_a[i] * of_b[j];
+    }
+  }
+
+  const bool whole_words = sizeof(OUT) == sizeof(SUM) && ((C_OFFSET | C_LD | C_BATCH) & 3) == 0;
+  UNROLLED for (int i = 0; i < TM; i++) UNROLLED for (int j = 0; j < TN; j += 4) {
+    const int y = top + i / 4 * 4 * ROWS + 4 * row + i % 4, x = left + j * COLUMNS + 4 * column;
+    const SUM *four = sums + i * TN + j;
+    global OUT *to = c + y * C_LD + x;
+    if (y < M && x + 4 <= N && whole_words && beta == 0)
+      *(global SUMS(4) *)to = alpha * (SUMS(4))(four[0], four[1], four[2], four[3]);
+    else if (y < M)
+      UNROLLED for (int e = 0; e < 4; e++) if (x + e < N) put(to + e, four[e], alpha, beta);
+  }
+}

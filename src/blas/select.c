@@ -1,0 +1,83 @@
+#include "blas/select.h"
+
+#include <string.h>
+
+typedef struct {
+  swcl_plan plans[8];
+  size_t count;
+  const char *record; // that the first plan came from, or NULL
+} shortlist;
+
+static bool is_in_backend(const swcl_family *family, swcl_backend backend) {
+  return backend == SWCL_AUTO || (family == &swcl_clblast_family) == (backend == SWCL_CLBLAST);
+}
+
+static swcl_status draw_up(const swcl_problem *problem, const swcl_request *request,
+                           shortlist *list, swcl_error *error) {
+  list->count = 0;
+  list->record = NULL;
+  if (request->kernel) {
+    list->count = 1;
+    return swcl_plan_parse(request->kernel, problem, &list->plans[0], error);
+  }
+  const char *lacking = "a larger work-group or more local memory";
+  for (const swcl_family *const *family = swcl_families; *family; family++) {
+    if (!is_in_backend(*family, request->backend)) continue;
+    const char *why = (*family)->lacks(problem);
+    if (why) lacking = why;
+    if (why || ((*family)->is_good_for && !(*family)->is_good_for(problem))) continue;
+    swcl_plan *plan = &list->plans[list->count];
+    plan->family = *family;
+    plan->family->defaults(problem, plan->values);
+    if (!plan->family->objects(problem, plan->values)) list->count++;
+  }
+  if (list->count) return SWCL_OK;
+  return SWCL_FAIL(error, SWCL_UNSUPPORTED, "this product of %s on %s needs %s",
+                   swcl_dtype_name(problem->in), problem->device->about.label, lacking);
+}
+
+static bool goes_through_real(const swcl_problem *problem, const swcl_request *request) {
+  bool clblast = request->kernel ? swcl_starts_with(request->kernel, swcl_clblast_family.name)
+                                 : request->backend == SWCL_CLBLAST;
+  return swcl_is_complex(problem->in) && !clblast;
+}
+
+static swcl_status run_piece(const swcl_problem *problem, const void *request, swcl_error *error) {
+  if (goes_through_real(problem, request)) return swcl_complex_run(problem, request, error);
+  shortlist list;
+  SWCL_TRY(draw_up(problem, request, &list, error));
+  const swcl_runtime *runtime = problem->device->runtime;
+  unsigned epoch = runtime->epoch;
+  swcl_error later; // if every plan fails, the reason to give is the best plan's
+  for (size_t i = 0; i < list.count; i++) {
+    const swcl_plan *plan = &list.plans[i];
+    swcl_status status = plan->family->run(problem, plan, i ? &later : error);
+    bool untouched = status == SWCL_BUILD || status == SWCL_UNSUPPORTED ||
+                     (status == SWCL_CRASH && runtime->epoch == epoch);
+    if (untouched) continue;
+    if (status != SWCL_OK && i) *error = later;
+    return status;
+  }
+  return swcl_failure(error);
+}
+
+swcl_status swcl_select_and_run(const swcl_problem *problem, const swcl_request *request,
+                                swcl_error *error) {
+  // Kernels count rows, columns and steps in 32 bits; only their addresses have 64.
+  swcl_piece_limits limits = {1 << 24, 1 << 24, 1 << 28, 1 << 16};
+  // llvmpipe silently ends a work-item's loops after 65,535 iterations in all.
+  if (swcl_starts_with(problem->device->about.info.name, "llvmpipe")) limits.k = 2048;
+  return swcl_in_pieces(problem, limits, run_piece, request, error);
+}
+
+swcl_status swcl_select_and_explain(const swcl_problem *problem, const swcl_request *request,
+                                    swcl_gemm_choice *choice, swcl_error *error) {
+  swcl_problem real =
+      goes_through_real(problem, request) ? swcl_complex_as_real(problem) : *problem;
+  shortlist list;
+  SWCL_TRY(draw_up(&real, request, &list, error));
+  swcl_plan_format(&list.plans[0], choice->kernel, sizeof choice->kernel);
+  choice->record[0] = '\0';
+  if (list.record) strncat(choice->record, list.record, sizeof choice->record - 1);
+  return SWCL_OK;
+}
