@@ -1,0 +1,77 @@
+# `make` builds into build/, which is laid out as an installation is. See README.md for the rest.
+
+PREFIX ?= /usr/local
+BUILD ?= build
+LUA ?= lua5.4
+CFLAGS ?= -O2 -g
+LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4 2>/dev/null || pkg-config --cflags lua 2>/dev/null)
+
+VERSION := $(shell sed -n 's/.*SWCL_VERSION "\(.*\)"/\1/p' include/switchcl/base.h)
+SONAME := libswitchcl.so.0
+C_FLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -pthread -Iinclude -Isrc
+COMPILE = $(CC) $(C_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP
+# Hosts unload their modules, but drivers keep threads and exit handlers that lead back here.
+LINK_SHARED = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -shared -Wl,-z,nodelete
+
+objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(patsubst %,src/%/*.c,$(1))))
+LIBRARY := $(BUILD)/lib/$(SONAME)
+WORKER := $(BUILD)/lib/switchcl/worker
+STAND_IN := $(BUILD)/lib/switchcl/libOpenCL.so.1
+MODULE := $(BUILD)/lib/lua/5.4/switchcl/core.so
+SCRIPTS := $(patsubst lua/%,$(BUILD)/share/lua/5.4/%,$(shell find lua/switchcl -name '*.lua'))
+COMMAND := $(BUILD)/bin/switchcl
+
+.PHONY: all install demo test lint bench clean
+all: $(LIBRARY) $(WORKER) $(STAND_IN) $(MODULE) $(SCRIPTS) $(COMMAND)
+
+$(BUILD)/obj/%.o: src/%.c
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(COMPILE) -c -o $@ $<
+
+$(call objects,lua): C_FLAGS += $(LUA_CFLAGS)
+$(call objects,compute): $(wildcard src/compute/kernels/*.cl)
+$(call objects,blas): $(wildcard src/blas/kernels/*.cl)
+
+$(LIBRARY): $(call objects,base loader store isolate runtime compute blas)
+	@mkdir -p $(@D)
+	@$(LINK_SHARED) -Wl,-soname,$(SONAME) -Wl,-Bsymbolic-functions -o $@ $^ -ldl -lm
+	@ln -sf $(SONAME) $(@D)/libswitchcl.so
+
+$(WORKER): $(call objects,base loader isolate/worker)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -ldl
+
+$(STAND_IN): $(call objects,loader/stand_in) $(LIBRARY) src/loader/stand_in/versions.awk
+	@mkdir -p $(@D)
+	@awk -f src/loader/stand_in/versions.awk include/switchcl/entries.def > $(BUILD)/obj/versions.map
+	@$(LINK_SHARED) -Wl,-soname,$(@F) -Wl,--version-script,$(BUILD)/obj/versions.map \
+	  -Wl,-rpath,'$$ORIGIN/..' -o $@ $(filter-out %.awk,$^)
+
+$(MODULE): $(call objects,lua) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK_SHARED) -Wl,-rpath,'$$ORIGIN/../../..' -o $@ $^
+
+$(BUILD)/share/lua/5.4/%.lua: lua/%.lua
+	@install -D -m 644 $< $@
+
+$(COMMAND): lua/switchcl.sh
+	@mkdir -p $(@D)
+	@sed 's|@LUA@|$(LUA)|' $< > $@ && chmod 755 $@
+
+install: all
+	mkdir -p "$(DESTDIR)$(PREFIX)/lib/pkgconfig"
+	cd $(BUILD) && find bin lib share ! -type d | while read -r file; do \
+	  target="$(if $(filter /%,$(firstword $(DESTDIR)$(PREFIX))),,$(CURDIR)/)$(DESTDIR)$(PREFIX)/$$file"; \
+	  mkdir -p "$${target%/*}" && rm -f "$$target" && cp -P "$$file" "$$target" || exit; done
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/switchcl" include/switchcl/*
+	printf '%s\n' 'prefix=$${pcfiledir}/../..' '' 'Name: switchcl' \
+	  'Description: OpenCL for scripting hosts' 'Version: $(VERSION)' \
+	  'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -Wl,-rpath,$${prefix}/lib -lswitchcl' \
+	  > "$(DESTDIR)$(PREFIX)/lib/pkgconfig/switchcl.pc"
+
+clean:
+	rm -rf $(BUILD)
+
+-include spec/spec.mk
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,30 @@
+local cl = require "switchcl"
+local output = require "switchcl.cli.output"
+
+---@type switchcl.Command
+return {
+  summary = "List the OpenCL runtimes and their devices.",
+
+  configure = function(parser)
+    parser:flag("--json", "Print JSON.")
+  end,
+
+  run = function(options)
+    local runtimes = cl.runtimes()
+    if options.json then return output.json(runtimes) end
+    if #runtimes == 0 then
+      return print "No OpenCL runtime was found. `switchcl doctor` says what to install."
+    end
+    local rows = { { "RUNTIME", "DEVICE", "TYPE", "MEMORY", "NAME" } }
+    for _, runtime in ipairs(runtimes) do
+      for number, device in ipairs(runtime.devices) do
+        local memory = output.size(device.global_memory)
+        rows[#rows + 1] = { runtime.name, number, device.type, memory, device.name }
+      end
+    end
+    if #rows > 1 then output.table(rows) end
+    for _, runtime in ipairs(runtimes) do
+      if not runtime.ok then print(("%s is not usable: %s"):format(runtime.name, runtime.reason)) end
+    end
+  end,
+}

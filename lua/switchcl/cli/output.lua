@@ -1,0 +1,45 @@
+--- How commands print.
+local json = require "dkjson"
+
+local output = {}
+
+--- Keys are sorted, so that equal reports are equal texts.
+---@param value table
+function output.json(value)
+  local keys, seen = {}, {}
+  local function collect(item)
+    for key, inner in pairs(item) do
+      if type(key) == "string" and not seen[key] then keys[#keys + 1], seen[key] = key, true end
+      if type(inner) == "table" then collect(inner) end
+    end
+  end
+  collect(value)
+  table.sort(keys)
+  print(json.encode(value, { indent = true, keyorder = keys }))
+end
+
+--- Rows of cells, in aligned columns.
+---@param rows any[][]
+function output.table(rows)
+  local widths = {}
+  local function width(cell)
+    return utf8.len(tostring(cell)) or #tostring(cell)
+  end
+  for _, row in ipairs(rows) do
+    for i, cell in ipairs(row) do widths[i] = math.max(widths[i] or 0, width(cell)) end
+  end
+  for _, row in ipairs(rows) do
+    local cells = {}
+    for i, cell in ipairs(row) do cells[i] = tostring(cell) .. (" "):rep(widths[i] - width(cell)) end
+    print((table.concat(cells, "  "):gsub(" +$", "")))
+  end
+end
+
+---@param bytes number
+---@return string
+function output.size(bytes)
+  if bytes >= 1 << 30 then return ("%.1f GiB"):format(bytes / (1 << 30)) end
+  return ("%.1f MiB"):format(bytes / (1 << 20))
+end
+
+return output

@@ -1,0 +1,86 @@
+--- An array as text. Of a large one, only the corners are read from the device.
+local errors = require "switchcl.errors"
+
+local EDGE = 3 -- how many rows and columns show at each end
+local MOST_SHOWN = 400 -- elements; a larger array is abridged
+local DIGITS = { f16 = 4, bf16 = 3, f32 = 6, c64 = 6, f64 = 10, c128 = 10 }
+local GAP = "..."
+
+---@param value number|switchcl.Complex
+---@param dtype string
+---@return string
+local function format_element(value, dtype)
+  if type(value) == "table" then
+    local imaginary = format_element(value.im, dtype)
+    return format_element(value.re, dtype) .. (imaginary:find "^%-" and "" or "+") .. imaginary .. "i"
+  elseif value ~= value then
+    return "nan"
+  elseif DIGITS[dtype] then
+    return (("%." .. DIGITS[dtype] .. "g"):format(value):gsub("[^%w+-]+", "."))
+  elseif dtype == "u64" and value < 0 then
+    local tens = (value >> 1) // 5
+    return ("%d%d"):format(tens, value - 10 * tens)
+  end
+  return ("%d"):format(value)
+end
+
+--- Nested lists of the texts of the elements that show, with GAP for those left out.
+---@param array switchcl.Array
+---@param abridged boolean
+---@return table|string
+local function read_cells(array, abridged)
+  local shape, strides, dtype = array.shape, array.strides, array.dtype
+  local function read(depth, offset)
+    local cells, length, stride = {}, shape[depth], strides[depth]
+    local edge = depth < #shape - 1 and 1 or EDGE
+    local cut = abridged and length > 2 * edge
+    for part, run in ipairs(cut and { { 0, edge }, { length - edge, edge } } or { { 0, length } }) do
+      if part == 2 then cells[#cells + 1] = GAP end
+      local first, count = offset + run[1] * stride, run[2]
+      if depth < #shape then
+        for i = 0, count - 1 do cells[#cells + 1] = read(depth + 1, first + i * stride) end
+      else
+        local row <close> = array:view { shape = { count }, strides = { stride }, offset = first }
+        for _, value in ipairs(row:to_table()) do cells[#cells + 1] = format_element(value, dtype) end
+      end
+    end
+    return cells
+  end
+  return #shape == 0 and format_element(array:to_table(), dtype) or read(1, 0)
+end
+
+---@param cells table|string
+---@return integer
+local function widest(cells)
+  if type(cells) == "string" then return #cells end
+  local width = 0
+  for _, cell in ipairs(cells) do width = math.max(width, widest(cell)) end
+  return width
+end
+
+---@param cells table|string
+---@param rank integer of `cells`
+---@param indent integer
+---@param width integer
+---@return string
+local function lay_out(cells, rank, indent, width)
+  if type(cells) == "string" then return (" "):rep(rank == 0 and width - #cells or 0) .. cells end
+  local parts = {}
+  for i, cell in ipairs(cells) do parts[i] = lay_out(cell, rank - 1, indent + 1, width) end
+  local separator = rank == 1 and " " or ("\n"):rep(rank > 2 and 2 or 1) .. (" "):rep(indent + 1)
+  return "[" .. table.concat(parts, separator) .. "]"
+end
+
+---@param array switchcl.Array
+---@return string
+return function(array)
+  if array.closed then return "array (closed)" end
+  local shape = array.shape
+  local title = ("%s %s array on %s"):format(
+    #shape > 0 and table.concat(shape, "x") or "scalar", array.dtype, array.device)
+  if array.size == 0 then return title end
+  local cells, message, kind = errors.attempt(read_cells, array, array.size > MOST_SHOWN)
+  if kind == "lost" then return title .. " (lost)" end
+  if kind then errors.raise(kind, "%s", message) end
+  return title .. "\n" .. lay_out(cells, #shape, 0, widest(cells))
+end

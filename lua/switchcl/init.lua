@@ -1,0 +1,70 @@
+--- OpenCL for Lua. Requiring this opens no driver. See docs/lua.md.
+local core = require "switchcl.core"
+local errors = require "switchcl.errors"
+
+local cl = {
+  version = core.version,
+  runtimes = core.runtimes,
+  open = core.open,
+  now = core.now,
+  gemm = core.gemm,
+  explain_gemm = core.explain_gemm,
+  gemm_families = core.gemm_families,
+  store = core.store,
+  clear_cache = core.clear_cache,
+}
+
+core.array.metatable.__tostring = require "switchcl.display"
+
+function core.array.metatable.__mul(a, b)
+  return core.gemm(a, b)
+end
+
+local seeded_random = core.device.methods.random
+
+function core.device.methods.random(device, shape, dtype, seed)
+  if seed == nil then seed = math.random(0) end
+  return seeded_random(device, shape, dtype, seed)
+end
+
+---@type switchcl.Device?
+local default
+
+--- Makes a device the default for new objects. Those that exist stay where they are.
+---@param device switchcl.Device
+---@return switchcl.Device
+function cl.use(device)
+  if getmetatable(device) ~= core.device.metatable then
+    errors.raise("argument", "use takes a device from cl.open, got %s", type(device))
+  end
+  if device.closed then errors.raise("closed", "%s cannot be the default", device) end
+  default = device
+  return device
+end
+
+--- The default device. If none was chosen, the best one is opened now.
+---@return switchcl.Device
+function cl.device()
+  default = default or errors.check(core.open())
+  return default
+end
+
+for _, name in ipairs { "array", "empty", "zeros", "random", "from_bytes", "build" } do
+  cl[name] = function(...)
+    local device = cl.device()
+    return device[name](device, ...)
+  end
+end
+
+--- The value to pass for a `local` pointer.
+---@param bytes integer
+---@return { local_bytes: integer }
+function cl.local_memory(bytes)
+  local count = math.type(bytes) and math.tointeger(bytes)
+  if not count or count < 1 then
+    errors.raise("argument", "local memory takes a positive number of bytes, got %s", bytes)
+  end
+  return { local_bytes = count }
+end
+
+return cl

@@ -1,0 +1,38 @@
+--- Wall-clock timing of work on a device, launches from Lua included.
+local core = require "switchcl.core"
+
+local timing = {}
+
+---@param values number[]
+---@return number
+function timing.median(values)
+  local sorted = table.move(values, 1, #values, 1, {})
+  table.sort(sorted)
+  return (sorted[(#sorted + 1) // 2] + sorted[#sorted // 2 + 1]) / 2
+end
+
+--- Times rivals in turns, so that a noisy machine treats them alike.
+---@param rivals { run: function, finish: function }[] `finish` waits for what `run` has queued
+---@param rounds integer
+---@param seconds number how long to keep one rival busy in each round, at least
+---@return number[] medians seconds for each call of `run`
+function timing.compare(rivals, rounds, seconds)
+  local function measure(rival, calls)
+    local start = core.now()
+    for _ = 1, calls do rival.run() end
+    rival.finish()
+    return (core.now() - start) / calls
+  end
+  local calls, samples, medians = {}, {}, {}
+  for i, rival in ipairs(rivals) do
+    measure(rival, 1)
+    calls[i], samples[i] = math.ceil(seconds / math.max(measure(rival, 1), 1e-6)), {}
+  end
+  for round = 1, rounds do
+    for i, rival in ipairs(rivals) do samples[i][round] = measure(rival, calls[i]) end
+  end
+  for i = 1, #rivals do medians[i] = timing.median(samples[i]) end
+  return medians
+end
+
+return timing

@@ -1,0 +1,104 @@
+// What the files of the Lua module share. The module uses only the library's public headers.
+//
+// Any call into Lua that allocates may jump. So a userdata is made first, closed, and only then
+// given its object; and C memory that must outlive such a call is itself a userdata.
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+#include <switchcl/compute.h>
+
+#define DEVICE "switchcl.device"
+#define ARRAY "switchcl.array"
+#define PROGRAM "switchcl.program"
+#define KERNEL "switchcl.kernel"
+#define EVENT "switchcl.event"
+
+// ---- error.c
+
+// These raise "switchcl: KIND: message". The format is lua_pushfstring's.
+_Noreturn void raise_error(lua_State *L, const swcl_error *error);
+_Noreturn void raise_kind(lua_State *L, swcl_status kind, const char *format, ...);
+#define raise_misuse(L, ...) raise_kind(L, SWCL_ARGUMENT, __VA_ARGS__)
+// Raises if the caller was at fault; else returns nil, message, kind.
+int return_failure(lua_State *L, const swcl_error *error);
+
+// Lets Ctrl-C end the waits of a library call that this state makes.
+void begin_call(lua_State *L);
+swcl_status end_call(swcl_status status);
+#define CALL(L, call) (begin_call(L), end_call(call))
+
+// For a call that takes `&error`. Out of memory, it collects garbage and tries once more, so the
+// call must fetch its objects anew: a finalizer may have closed them.
+#define CHECK(L, call)                                                                             \
+  do {                                                                                             \
+    swcl_error error;                                                                              \
+    for (int attempt = 0; CALL(L, call) != SWCL_OK; attempt++) {                                   \
+      if (error.kind != SWCL_MEMORY || attempt) raise_error(L, &error);                            \
+      lua_gc(L, LUA_GCCOLLECT);                                                                    \
+    }                                                                                              \
+  } while (0)
+
+// ---- object.c
+
+typedef struct {
+  const char *name;                      // of its metatable
+  const luaL_Reg *methods, *metamethods; // `close` is added to the first
+  void (*release)(void *object);
+  bool (*field)(lua_State *L, const char *key); // pushes a property of the object at index 1
+} object_type;
+
+void register_type(lua_State *L, const object_type *type);
+// Pushes a closed object that belongs to the device at index `device` (0 for none), and returns
+// the place for its pointer.
+void *push_object(lua_State *L, const char *type, int device);
+// Pushes the device that an object belongs to.
+void push_owner(lua_State *L, int index);
+// Raises unless the value is an open object of that type. `what` names it.
+void *check_object(lua_State *L, int index, const char *type, const char *what);
+
+// ---- value.c
+
+// Raises unless the value is nil, or a table whose keys are all among `known`, which ends in NULL.
+void check_options(lua_State *L, int index, const char *what, const char *const *known);
+// Pushes an option, which must be nil or of that Lua type. Returns whether it is there.
+bool push_option(lua_State *L, int index, const char *name, int type);
+// These leave the value on the stack. An absent string is NULL, and an absent timeout 0.
+const char *string_option(lua_State *L, int index, const char *name);
+double timeout_option(lua_State *L, int index);
+
+const char *check_text(lua_State *L, int index, const char *what);
+lua_Integer check_integer(lua_State *L, int index, const char *what);
+// Reads one integer, or a list of at most `limit`. Returns how many.
+size_t check_integers(lua_State *L, int index, const char *what, int64_t *values, size_t limit);
+void push_integers(lua_State *L, const int64_t *values, size_t count);
+swcl_dtype check_dtype(lua_State *L, int index);
+
+// A number, { re =, im = } or { unsigned = }.
+bool to_scalar(lua_State *L, int index, swcl_scalar *scalar);
+swcl_scalar check_scalar(lua_State *L, int index, const char *what);
+void push_scalar(lua_State *L, swcl_scalar scalar);
+
+// ---- nested.c
+
+// Pushes a userdata with the elements of a nested table, and fills in its shape.
+void *pack_nested(lua_State *L, int index, swcl_layout *layout, size_t *bytes);
+void push_nested(lua_State *L, const swcl_layout *layout, const char *elements);
+
+// ---- The types, a file each, and the functions that they add to the module or to devices.
+
+extern const object_type device_type, array_type, program_type, kernel_type, event_type;
+extern const luaL_Reg runtime_functions[], gemm_functions[], store_functions[];
+extern const luaL_Reg array_constructors[];
+
+int open_device(lua_State *L);
+int build_program(lua_State *L);
+int time_function(lua_State *L);
+void read_runtime_options(lua_State *L, int index, swcl_runtime_options *options);
+void push_device_info(lua_State *L, const swcl_device_info *info);
+// Pushes a closed array for the device at that index, first collecting garbage if arrays have piled
+// up.
+swcl_array **push_array(lua_State *L, int device);
+
+// Set a field of the table on top of the stack.
+#define SET(L, type, key, value) (lua_push##type(L, value), lua_setfield(L, -2, key))

@@ -1,0 +1,112 @@
+#include "binding.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static swcl_program *self_of(lua_State *L) { return check_object(L, 1, PROGRAM, "self"); }
+
+static int by_name(const void *a, const void *b) {
+  return strcmp(((const swcl_define *)a)->name, ((const swcl_define *)b)->name);
+}
+
+// Sorted, so that the cache sees the same text whatever order the table has.
+static const swcl_define *read_defines(lua_State *L, int options) {
+  if (!push_option(L, options, "defines", LUA_TTABLE)) return NULL;
+  int table = lua_gettop(L);
+  size_t room = 0, count = 0;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) room++;
+  swcl_define *defines = lua_newuserdatauv(L, (room + 1) * sizeof *defines, 0);
+  for (lua_pushnil(L); count < room && lua_next(L, table); lua_pop(L, 1)) {
+    swcl_define *define = &defines[count++];
+    *define = (swcl_define){.name = check_text(L, -2, "the name of a define")};
+    if (lua_isboolean(L, -1))
+      define->text = lua_toboolean(L, -1) ? "1" : "0";
+    else if (lua_type(L, -1) == LUA_TSTRING)
+      define->text = check_text(L, -1, define->name);
+    else if (!to_scalar(L, -1, &define->number))
+      raise_misuse(L, "the define %s must be a number, a string or a boolean, got %s", define->name,
+                   luaL_typename(L, -1));
+  }
+  qsort(defines, count, sizeof *defines, by_name);
+  defines[count].name = NULL;
+  return defines;
+}
+
+static const char *const *read_folders(lua_State *L, int options) {
+  if (!push_option(L, options, "include", LUA_TNONE)) return NULL;
+  int value = lua_gettop(L);
+  size_t count = lua_istable(L, value) ? lua_rawlen(L, value) : 1;
+  const char **folders = lua_newuserdatauv(L, (count + 1) * sizeof *folders, 0);
+  for (size_t i = 0; i < count; i++) {
+    if (lua_istable(L, value))
+      lua_rawgeti(L, value, (lua_Integer)i + 1);
+    else
+      lua_pushvalue(L, value);
+    folders[i] = check_text(L, -1, "an include folder");
+    lua_pop(L, 1);
+  }
+  folders[count] = NULL;
+  return folders;
+}
+
+int build_program(lua_State *L) {
+  swcl_device *device = check_object(L, 1, DEVICE, "self");
+  lua_settop(L, 3);
+  if (lua_type(L, 2) != LUA_TSTRING)
+    raise_misuse(L, "the source must be a string, got %s", luaL_typename(L, 2));
+  size_t length;
+  const char *source = lua_tolstring(L, 2, &length);
+  check_options(L, 3, "the options of build",
+                (const char *[]){"defines", "include", "options", "timeout", "name", NULL});
+  swcl_build_options options = {.name = string_option(L, 3, "name")};
+  options.defines = read_defines(L, 3);
+  options.include = read_folders(L, 3);
+  options.options = string_option(L, 3, "options");
+  options.timeout = timeout_option(L, 3);
+  swcl_program **program = push_object(L, PROGRAM, 1);
+  swcl_error error;
+  if (CALL(L, swcl_program_build(device, source, length, &options, program, &error)) == SWCL_OK)
+    return 1;
+  return return_failure(L, &error);
+}
+
+static int new_kernel(lua_State *L) {
+  self_of(L);
+  const char *name = check_text(L, 2, "the kernel's name");
+  push_owner(L, 1);
+  swcl_kernel **kernel = push_object(L, KERNEL, -1);
+  CHECK(L, swcl_kernel_create(self_of(L), name, kernel, &error));
+  return 1;
+}
+
+static bool field(lua_State *L, const char *key) {
+  if (strcmp(key, "log") == 0) {
+    lua_pushstring(L, swcl_program_log(self_of(L)));
+    return true;
+  }
+  if (strcmp(key, "kernels") != 0) return false;
+  lua_newtable(L);
+  for (size_t i = 0; lua_pushstring(L, swcl_program_kernel_name(self_of(L), i)); i++)
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  lua_pop(L, 1);
+  return true;
+}
+
+static int to_string(lua_State *L) {
+  swcl_program *const *program = luaL_checkudata(L, 1, PROGRAM);
+  lua_pushstring(L, *program ? "program (" : "program (closed");
+  const char *name;
+  for (size_t i = 0; *program && (name = swcl_program_kernel_name(*program, i)); i++) {
+    lua_pushfstring(L, "%s%s", i ? ", " : "", name);
+    lua_concat(L, 2);
+  }
+  lua_pushliteral(L, ")");
+  lua_concat(L, 2);
+  return 1;
+}
+
+static void release(void *program) { swcl_program_release(program); }
+
+static const luaL_Reg methods[] = {{"kernel", new_kernel}, {0}};
+static const luaL_Reg metamethods[] = {{"__tostring", to_string}, {0}};
+const object_type program_type = {PROGRAM, methods, metamethods, release, field};

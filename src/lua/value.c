@@ -1,0 +1,137 @@
+// Reads Lua's values strictly: a string is never taken for a number, nor a number for a string.
+#include "binding.h"
+
+#include <string.h>
+
+void check_options(lua_State *L, int index, const char *what, const char *const *known) {
+  if (lua_isnoneornil(L, index)) return;
+  if (!lua_istable(L, index))
+    raise_misuse(L, "%s must be a table, got %s", what, luaL_typename(L, index));
+  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+    const char *const *name = known,
+                      *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
+    while (*name && strcmp(*name, key) != 0) name++;
+    if (*name) continue;
+    key = luaL_tolstring(L, -2, NULL);
+    luaL_Buffer list;
+    luaL_buffinit(L, &list);
+    for (name = known; *name; name++) {
+      if (name != known) luaL_addstring(&list, ", ");
+      luaL_addstring(&list, *name);
+    }
+    luaL_pushresult(&list);
+    raise_misuse(L, "unknown key '%s' in %s; known keys: %s", key, what, lua_tostring(L, -1));
+  }
+}
+
+bool push_option(lua_State *L, int index, const char *name, int type) {
+  int found = lua_istable(L, index) ? lua_getfield(L, index, name) : (lua_pushnil(L), LUA_TNIL);
+  if (found != LUA_TNIL && type != LUA_TNONE && found != type)
+    raise_misuse(L, "%s must be a %s, got %s", name, lua_typename(L, type), lua_typename(L, found));
+  return found != LUA_TNIL;
+}
+
+const char *check_text(lua_State *L, int index, const char *what) {
+  if (lua_type(L, index) != LUA_TSTRING)
+    raise_misuse(L, "%s must be a string, got %s", what, luaL_typename(L, index));
+  size_t length;
+  const char *text = lua_tolstring(L, index, &length);
+  if (strlen(text) != length) raise_misuse(L, "%s holds a NUL byte", what);
+  return text;
+}
+
+const char *string_option(lua_State *L, int index, const char *name) {
+  return push_option(L, index, name, LUA_TNONE) ? check_text(L, -1, name) : NULL;
+}
+
+double timeout_option(lua_State *L, int index) {
+  if (!push_option(L, index, "timeout", LUA_TNUMBER)) return 0;
+  if (!(lua_tonumber(L, -1) > 0)) raise_misuse(L, "timeout must be a positive number of seconds");
+  return lua_tonumber(L, -1);
+}
+
+lua_Integer check_integer(lua_State *L, int index, const char *what) {
+  int is_integer = 0;
+  if (lua_type(L, index) != LUA_TNUMBER)
+    raise_misuse(L, "%s: expected an integer, got %s", what, luaL_typename(L, index));
+  lua_Integer value = lua_tointegerx(L, index, &is_integer);
+  if (!is_integer)
+    raise_misuse(L, "%s: %f is fractional or too large for an integer", what,
+                 lua_tonumber(L, index));
+  return value;
+}
+
+size_t check_integers(lua_State *L, int index, const char *what, int64_t *values, size_t limit) {
+  if (!lua_istable(L, index)) {
+    values[0] = check_integer(L, index, what);
+    return 1;
+  }
+  index = lua_absindex(L, index);
+  size_t count = lua_rawlen(L, index);
+  if (count > limit)
+    raise_misuse(L, "%s has at most %d dimensions, not %I", what, (int)limit, (lua_Integer)count);
+  if (count == 0 && (lua_pushnil(L), lua_next(L, index)))
+    raise_misuse(L, "%s must be a list of integers", what);
+  for (size_t i = 0; i < count; i++) {
+    lua_rawgeti(L, index, (lua_Integer)i + 1);
+    values[i] = check_integer(L, -1, what);
+    lua_pop(L, 1);
+  }
+  return count;
+}
+
+void push_integers(lua_State *L, const int64_t *values, size_t count) {
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    lua_pushinteger(L, values[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+}
+
+swcl_dtype check_dtype(lua_State *L, int index) {
+  swcl_dtype dtype = SWCL_F32;
+  if (!lua_isnoneornil(L, index))
+    CHECK(L, swcl_dtype_parse(check_text(L, index, "the element type"), &dtype, &error));
+  return dtype;
+}
+
+static int raw_field(lua_State *L, int index, const char *name) {
+  lua_pushstring(L, name);
+  return lua_rawget(L, index);
+}
+
+bool to_scalar(lua_State *L, int index, swcl_scalar *scalar) {
+  if (lua_type(L, index) == LUA_TNUMBER) {
+    *scalar = lua_isinteger(L, index)
+                  ? (swcl_scalar){.kind = SWCL_SIGNED, .integer = lua_tointeger(L, index)}
+                  : (swcl_scalar){.kind = SWCL_REAL, .re = lua_tonumber(L, index)};
+    return true;
+  }
+  if (!lua_istable(L, index) || lua_rawlen(L, index) > 0) return false;
+  index = lua_absindex(L, index);
+  bool has_re = raw_field(L, index, "re") == LUA_TNUMBER;
+  bool complex = raw_field(L, index, "im") == LUA_TNUMBER && has_re;
+  bool is_unsigned = raw_field(L, index, "unsigned") == LUA_TNUMBER && lua_isinteger(L, -1);
+  *scalar = (swcl_scalar){complex ? SWCL_COMPLEX : SWCL_UNSIGNED, lua_tonumber(L, -3),
+                          lua_tonumber(L, -2), lua_tointeger(L, -1)};
+  lua_pop(L, 3);
+  return complex || is_unsigned;
+}
+
+swcl_scalar check_scalar(lua_State *L, int index, const char *what) {
+  swcl_scalar scalar;
+  if (to_scalar(L, index, &scalar)) return scalar;
+  raise_misuse(L, "%s must be a number or { re =, im = }, got %s", what, luaL_typename(L, index));
+}
+
+void push_scalar(lua_State *L, swcl_scalar scalar) {
+  if (scalar.kind == SWCL_REAL) {
+    lua_pushnumber(L, scalar.re);
+  } else if (scalar.kind == SWCL_COMPLEX) {
+    lua_createtable(L, 0, 2);
+    SET(L, number, "re", scalar.re);
+    SET(L, number, "im", scalar.im);
+  } else {
+    lua_pushinteger(L, scalar.integer);
+  }
+}
