@@ -7,7 +7,7 @@ local errors = require "switchcl.errors"
 ---@field configure fun(parser: table) adds its options to an argparse command
 ---@field run fun(options: table): integer? returns the exit status; nil for 0
 
-local COMMANDS = { "list", "bench" }
+local COMMANDS = { "list", "doctor", "build", "bench", "tune", "cache" }
 
 ---@param arguments string[]
 ---@return integer status
@@ -20,8 +20,10 @@ return function(arguments)
   end)
   local commands = {} ---@type table<string, switchcl.Command>
   for _, name in ipairs(COMMANDS) do
-    commands[name] = require("switchcl.cli." .. name)
-    commands[name].configure(parser:command(name, commands[name].summary))
+    if package.searchpath("switchcl.cli." .. name, package.path) then
+      commands[name] = require("switchcl.cli." .. name)
+      commands[name].configure(parser:command(name, commands[name].summary))
+    end
   end
   local options = parser:parse(arguments)
   local ok, result = xpcall(commands[options.command].run, function(problem)
