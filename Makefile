@@ -21,10 +21,20 @@ MODULE := $(BUILD)/lib/lua/5.4/switchcl/core.so
 SCRIPTS := $(patsubst lua/%,$(BUILD)/share/lua/5.4/%,$(shell find lua/switchcl -name '*.lua'))
 COMMAND := $(BUILD)/bin/switchcl
 
-.PHONY: all install demo test lint bench clean
+.PHONY: all packages demo install clean
 all: $(LIBRARY) $(WORKER) $(STAND_IN) $(MODULE) $(SCRIPTS) $(COMMAND)
 
-$(BUILD)/obj/%.o: src/%.c
+# Only these goals install packages, and nothing is compiled until they have.
+NEEDS := $(filter demo test bench lint,$(MAKECMDGOALS))
+packages:
+	@$(if $(NEEDS),spec/support/packages.sh $(NEEDS))
+
+demo: all
+	$(COMMAND) list
+	@echo
+	$(COMMAND) bench
+
+$(BUILD)/obj/%.o: src/%.c | packages
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -c -o $@ $<
@@ -74,4 +84,4 @@ clean:
 	rm -rf $(BUILD)
 
 -include spec/spec.mk
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/spec/*.d)

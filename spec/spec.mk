@@ -1,4 +1,4 @@
-# Specs and benchmarks. Included by the Makefile.
+# Specs, benchmarks and linters. Included by the Makefile.
 
 IN_BUILD = BUILD=$(BUILD) spec/support/env.sh
 
@@ -14,15 +14,47 @@ $(BUILD)/spec/%: spec/support/hosts/%.c $(LIBRARY)
 	@echo "  CC $<"
 	@$(SUPPORT_CC) -rdynamic -o $@ $< $(LIBRARY) -Wl,-rpath,'$$ORIGIN/../lib' -ldl -lm
 
-$(BUILD)/spec/lib%.so: spec/support/libraries/%.c
+$(BUILD)/spec/lib%.so: spec/support/libraries/%.c | packages
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(SUPPORT_CC) -fPIC -shared -o $@ $< -ldl
 
-.PHONY: support
+.PHONY: support test bench lint lint-format lint-tidy lint-lua lint-types
 support: all $(HOSTS) $(FAKES)
 
-# SPECS names files or folders, and any of Busted's options.
+# SPECS names files or folders, and any of Busted's options. Without it all run, JOBS at a time.
 test: support
 	@rm -rf $(BUILD)/spec/scratch $(BUILD)/spec/data
+ifdef SPECS
 	@$(IN_BUILD) busted --lua=$(LUA) $(SPECS)
+else
+	@BUILD=$(BUILD) LUA=$(LUA) spec/support/parallel.sh
+endif
+
+# BENCH names the benchmarks to run; without it, all do.
+bench: support
+	@$(IN_BUILD) $(LUA) spec/bench/run.lua $(BENCH)
+
+LUA_LS ?= lua-language-server
+C_FILES := $(sort $(shell find include src spec examples -name '*.[ch]' 2>/dev/null))
+lint: lint-format lint-lua lint-types lint-tidy
+
+lint-format: | packages
+	@clang-format --dry-run --Werror $(C_FILES) $(shell find src -name '*.cl')
+
+lint-lua: | packages
+	luacheck --quiet --no-color . .busted .luacheckrc
+
+lint-types:
+	@command -v $(LUA_LS) > /dev/null || \
+	  { echo "lua-language-server is missing; conda-forge has it. LUA_LS names it." >&2; exit 1; }
+	$(LUA_LS) --check lua --checklevel Warning --configpath "$(CURDIR)/.luarc.json" \
+	  --logpath "$(abspath $(BUILD))/lint/log" --metapath "$(abspath $(BUILD))/lint/meta"
+
+lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/lint/%.tidy: %.c $(filter %.h,$(C_FILES)) .clang-tidy | packages
+	@mkdir -p $(@D)
+	@echo "  TIDY $<"
+	@clang-tidy --quiet $< -- $(C_FLAGS) $(LUA_CFLAGS) $(CPPFLAGS) -fno-caret-diagnostics
+	@touch $@

@@ -7,7 +7,8 @@ export SWITCHCL_BUILD
 export LUA_PATH_5_4="$scripts/?.lua;$scripts/?/init.lua;$top/?.lua;${LUA_PATH:-;}"
 export LUA_CPATH_5_4="$SWITCHCL_BUILD/lib/lua/5.4/?.so;${LUA_CPATH:-;}"
 export PATH="$SWITCHCL_BUILD/bin:$PATH"
-export XDG_CACHE_HOME="$SWITCHCL_BUILD/spec/cache" XDG_DATA_HOME="$SWITCHCL_BUILD/spec/data"
+export XDG_CACHE_HOME="$SWITCHCL_BUILD/spec/cache"
+export XDG_DATA_HOME="$SWITCHCL_BUILD/spec/data/${SWITCHCL_SPEC_DATA:-all}"
 export RUSTICL_ENABLE=llvmpipe
 unset SWITCHCL_RUNTIME
 exec "$@"

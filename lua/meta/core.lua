@@ -1,0 +1,263 @@
+---@meta switchcl.core
+--- The types of the C module, for editors and lua-language-server. See docs/lua.md.
+
+---@alias switchcl.Kind
+---| "argument" | "runtime" | "build" | "device" | "memory"
+---| "unsupported" | "crash" | "timeout" | "lost" | "closed"
+
+--- f16, bf16, f32, f64, c64, c128, i8 to i64, or u8 to u64.
+---@alias switchcl.Dtype string
+---@alias switchcl.Shape integer|integer[]
+---@alias switchcl.Env table<string, string|integer>
+---@alias switchcl.Scalar number|switchcl.Complex|{ unsigned: integer }
+
+---@class switchcl.Complex
+---@field re number
+---@field im number
+
+---@class switchcl.DeviceInfo
+---@field name string
+---@field vendor string
+---@field version string
+---@field driver string
+---@field platform string
+---@field type "gpu"|"accelerator"|"cpu"|"simulator"
+---@field extensions table<string, true>
+---@field global_memory integer bytes
+---@field local_memory integer bytes
+---@field max_allocation integer bytes
+---@field max_group_size integer
+---@field max_group_shape integer[]
+---@field compute_units integer
+---@field clock_mhz integer
+---@field vector_width integer
+---@field compute_capability integer 90 for NVIDIA's 9.0; 0 for other vendors
+---@field fp64 boolean
+---@field fp16 boolean
+---@field unified_memory boolean
+---@field has_timer boolean
+
+---@class switchcl.Runtime
+---@field name string
+---@field path string
+---@field origin string
+---@field ok boolean
+---@field reason string?
+---@field devices switchcl.DeviceInfo[]
+
+---@class switchcl.OpenOptions
+---@field runtime string?
+---@field device integer?
+---@field isolate boolean?
+---@field timeout number?
+---@field env switchcl.Env?
+
+---@class switchcl.BuildOptions
+---@field name string?
+---@field defines table<string, switchcl.Scalar|string|boolean>?
+---@field include string|string[]|nil
+---@field options string?
+---@field timeout number?
+
+---@class switchcl.Launch
+---@field global switchcl.Shape
+---@field group switchcl.Shape?
+---@field offset switchcl.Shape?
+---@field event boolean?
+
+---@class switchcl.Device: switchcl.DeviceInfo
+---@field runtime string
+---@field path string
+---@field number integer
+---@field isolated boolean
+---@field timeout number?
+---@field env table<string, string>
+---@field worker integer? the id of the process that holds the driver
+---@field closed boolean
+local Device = {}
+
+---@param values table|switchcl.Scalar
+---@param dtype switchcl.Dtype?
+---@return switchcl.Array
+function Device:array(values, dtype) end
+
+---@param shape switchcl.Shape
+---@param dtype switchcl.Dtype?
+---@return switchcl.Array
+function Device:empty(shape, dtype) end
+
+---@param shape switchcl.Shape
+---@param dtype switchcl.Dtype?
+---@return switchcl.Array
+function Device:zeros(shape, dtype) end
+
+---@param shape switchcl.Shape
+---@param dtype switchcl.Dtype?
+---@param seed integer?
+---@return switchcl.Array
+function Device:random(shape, dtype, seed) end
+
+---@param bytes string
+---@param shape switchcl.Shape
+---@param dtype switchcl.Dtype?
+---@return switchcl.Array
+function Device:from_bytes(bytes, shape, dtype) end
+
+---@param source string
+---@param options switchcl.BuildOptions?
+---@return switchcl.Program?, string?, switchcl.Kind?
+function Device:build(source, options) end
+
+---@param action function
+---@param ... any
+---@return switchcl.Event
+function Device:time(action, ...) end
+
+---@return string
+function Device:output() end
+
+---@param probe string
+---@return boolean?
+function Device:verdict(probe) end
+
+---@param probe string
+---@param passed boolean
+---@param detail string?
+function Device:set_verdict(probe, passed, detail) end
+
+function Device:finish() end
+
+function Device:close() end
+
+---@class switchcl.Array
+---@field shape integer[]
+---@field strides integer[]
+---@field size integer
+---@field dtype switchcl.Dtype
+---@field device switchcl.Device
+---@field closed boolean
+---@operator mul(switchcl.Array): switchcl.Array
+local Array = {}
+
+---@return switchcl.Array
+function Array:t() end
+
+---@param layout { shape: switchcl.Shape, strides: switchcl.Shape, offset: integer? }
+---@return switchcl.Array
+function Array:view(layout) end
+
+---@param device switchcl.Device
+---@return switchcl.Array
+function Array:to(device) end
+
+---@return switchcl.Array
+function Array:copy() end
+
+---@param source switchcl.Array|switchcl.Scalar|string
+---@return switchcl.Array self
+function Array:assign(source) end
+
+---@return string
+function Array:to_bytes() end
+
+--- Nested lists; for an array without dimensions, its one element.
+---@return any
+function Array:to_table() end
+
+function Array:close() end
+
+---@class switchcl.Program
+---@field log string
+---@field kernels string[]
+---@field device switchcl.Device
+local Program = {}
+
+---@param name string
+---@return switchcl.Kernel
+function Program:kernel(name) end
+
+function Program:close() end
+
+---@class switchcl.Kernel
+---@field name string
+---@field signature string
+---@field max_group_size integer
+---@field local_memory integer
+---@field device switchcl.Device
+---@overload fun(launch: switchcl.Launch, ...: any): switchcl.Event?
+local Kernel = {}
+
+function Kernel:close() end
+
+---@class switchcl.Event
+---@field device switchcl.Device
+local Event = {}
+
+---@return number
+function Event:seconds() end
+
+function Event:close() end
+
+---@class switchcl.GemmOptions
+---@field c switchcl.Array?
+---@field alpha switchcl.Scalar?
+---@field beta switchcl.Scalar?
+---@field backend string? "auto", "native" or "clblast"
+---@field math string? "exact" or "tf32"
+---@field dtype switchcl.Dtype?
+---@field kernel string?
+
+---@class switchcl.Store
+---@field cache string
+---@field data string
+---@field programs integer
+---@field program_bytes integer
+---@field driver_bytes integer
+---@field limit integer
+
+--- What the Lua layer may add to a type.
+---@class switchcl.Type
+---@field methods table<string, function>
+---@field metatable table
+
+---@class switchcl.core
+---@field version string
+---@field device switchcl.Type
+---@field array switchcl.Type
+---@field program switchcl.Type
+---@field kernel switchcl.Type
+---@field event switchcl.Type
+local core = {}
+
+---@param options { timeout: number?, env: switchcl.Env? }?
+---@return switchcl.Runtime[]
+function core.runtimes(options) end
+
+---@param wanted string|switchcl.OpenOptions|nil
+---@return switchcl.Device?, string?, switchcl.Kind?
+function core.open(wanted) end
+
+---@return number
+function core.now() end
+
+---@param a switchcl.Array
+---@param b switchcl.Array
+---@param options switchcl.GemmOptions?
+---@return switchcl.Array
+function core.gemm(a, b, options) end
+
+---@param a switchcl.Array
+---@param b switchcl.Array
+---@param options switchcl.GemmOptions?
+---@return { kernel: string, record: string? }
+function core.explain_gemm(a, b, options) end
+
+---@return { name: string, params: table<string, integer[]> }[]
+function core.gemm_families() end
+
+---@return switchcl.Store
+function core.store() end
+
+function core.clear_cache() end
+
+return core

@@ -1,0 +1,47 @@
+#!/bin/sh
+# Installs the Debian or Ubuntu packages that these goals of make need: demo, test, bench, lint.
+# With SWITCHCL_NO_INSTALL=1 it only names those that are missing, and fails if there are any.
+set -eu
+
+build="gcc libc6-dev pkg-config opencl-c-headers libxxhash-dev liblua5.4-dev"
+run="lua5.4 lua-argparse lua-dkjson pocl-opencl-icd libclblast1"
+wanted=$build
+for goal; do
+  case $goal in
+  demo) wanted="$wanted $run" ;;
+  test) wanted="$wanted $run lua-busted mesa-opencl-icd oclgrind locales procps" ;;
+  bench) wanted="$wanted $run libopenblas-dev python3-pyopencl" ;;
+  lint) wanted="$wanted clang-format clang-tidy lua-check" ;;
+  esac
+done
+wanted=$(printf '%s\n' $wanted | sort -u)
+
+if ! command -v apt-get > /dev/null || ! command -v dpkg-query > /dev/null; then
+  echo "This is not Debian or Ubuntu, so install your system's equivalents of:" $wanted >&2
+  exit 0
+fi
+
+# A package counts as there if an installed one provides it, as pkgconf does pkg-config.
+installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}, ${Provides}\n' |
+  sed -n 's/ ([^)]*)//g; s/^installed //p' | tr -s ', ' '\n')
+missing=$(printf '%s\n' $wanted | grep -Fxv -e "$installed" || true)
+[ -n "$missing" ] || exit 0
+
+echo "Missing packages:" $missing >&2
+if [ "${SWITCHCL_NO_INSTALL:-0}" != 0 ]; then
+  echo "SWITCHCL_NO_INSTALL is set. Install them with: apt-get install" $missing >&2
+  exit 1
+fi
+sudo=
+if [ "$(id -u)" != 0 ]; then
+  sudo=sudo
+  if ! command -v sudo > /dev/null; then
+    echo "There is no sudo. As root, run: apt-get install" $missing >&2
+    exit 1
+  fi
+fi
+echo "Installing them with ${sudo:+sudo }apt-get. SWITCHCL_NO_INSTALL=1 turns this off." >&2
+# One unreachable source fails the update, though the others may have all that is needed.
+$sudo apt-get -qq update || true
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o DPkg::Lock::Timeout=120 \
+  --no-install-recommends install $missing

@@ -1,0 +1,32 @@
+#!/bin/sh
+# Runs every spec file in a Busted process of its own, with its own data folder, $JOBS at a time.
+# Ends with "N passed, N failed", which it also leaves in $BUILD/spec/totals.
+: "${BUILD:=build}" "${LUA:=lua5.4}" "${JOBS:=$(nproc)}"
+logs=$BUILD/spec/logs
+# Busted's last line: "3 successes / 0 failures / 0 errors / 0 pending : 0.1 seconds"
+summary='^([0-9]+) success.* ([0-9]+) fail.* ([0-9]+) error.* ([0-9]+) pending.*'
+
+if [ $# = 1 ]; then
+  name=$(echo "$1" | tr / -)
+  log=$logs/$name.log
+  start=$(date +%s)
+  SWITCHCL_SPEC_DATA=$name spec/support/env.sh busted --lua="$LUA" "$1" > "$log" 2>&1 < /dev/null
+  status=$?
+  set -- "$1" $(sed -En "s/$summary/\1 \2 \3 \4/p" "$log" | tail -n 1) 0 0 0 0
+  failed=$(($3 + $4 + $5))
+  # A process that dies, even after its summary, or that runs nothing, has failed too.
+  if [ "$failed" = 0 ] && { [ "$status" != 0 ] || [ "$2" = 0 ]; }; then failed=1; fi
+  echo "$2 $failed" > "$logs/$name.count"
+  report="$1: $2 ok in $(($(date +%s) - start)) s"
+  [ "$failed" = 0 ] || report="$(cat "$log")
+$report, $failed FAILED (exit status $status)"
+  printf '%s\n' "$report"
+  exit 0
+fi
+
+rm -rf "$logs" "$BUILD/spec/totals"
+mkdir -p "$logs"
+find spec -name '*_spec.lua' | sort | xargs -r -n 1 -P "$JOBS" "$0" || exit
+cat "$logs"/*.count | awk '{ passed += $1; failed += $2 }
+  END { printf "%d passed, %d failed\n", passed, failed }' | tee "$BUILD/spec/totals"
+grep -q '^[1-9][0-9]* passed, 0 failed$' "$BUILD/spec/totals"
