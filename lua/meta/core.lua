@@ -2,8 +2,16 @@
 --- The types of the C module, for editors and lua-language-server. See docs/lua.md.
 
 ---@alias switchcl.Kind
----| "argument" | "runtime" | "build" | "device" | "memory"
----| "unsupported" | "crash" | "timeout" | "lost" | "closed"
+---| "argument"
+---| "runtime"
+---| "build"
+---| "device"
+---| "memory"
+---| "unsupported"
+---| "crash"
+---| "timeout"
+---| "lost"
+---| "closed"
 
 --- f16, bf16, f32, f64, c64, c128, i8 to i64, or u8 to u64.
 ---@alias switchcl.Dtype string

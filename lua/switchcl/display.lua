@@ -12,7 +12,8 @@ local GAP = "..."
 local function format_element(value, dtype)
   if type(value) == "table" then
     local imaginary = format_element(value.im, dtype)
-    return format_element(value.re, dtype) .. (imaginary:find "^%-" and "" or "+") .. imaginary .. "i"
+    local sign = imaginary:find "^%-" and "" or "+"
+    return format_element(value.re, dtype) .. sign .. imaginary .. "i"
   elseif value ~= value then
     return "nan"
   elseif DIGITS[dtype] then
@@ -33,15 +34,18 @@ local function read_cells(array, abridged)
   local function read(depth, offset)
     local cells, length, stride = {}, shape[depth], strides[depth]
     local edge = depth < #shape - 1 and 1 or EDGE
-    local cut = abridged and length > 2 * edge
-    for part, run in ipairs(cut and { { 0, edge }, { length - edge, edge } } or { { 0, length } }) do
+    local runs = { { 0, length } }
+    if abridged and length > 2 * edge then runs = { { 0, edge }, { length - edge, edge } } end
+    for part, run in ipairs(runs) do
       if part == 2 then cells[#cells + 1] = GAP end
       local first, count = offset + run[1] * stride, run[2]
       if depth < #shape then
         for i = 0, count - 1 do cells[#cells + 1] = read(depth + 1, first + i * stride) end
       else
         local row <close> = array:view { shape = { count }, strides = { stride }, offset = first }
-        for _, value in ipairs(row:to_table()) do cells[#cells + 1] = format_element(value, dtype) end
+        for _, value in ipairs(row:to_table()) do
+          cells[#cells + 1] = format_element(value, dtype)
+        end
       end
     end
     return cells

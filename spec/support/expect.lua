@@ -7,7 +7,7 @@ function expect.text(text, ...)
   for _, part in ipairs { ... } do assert.matches(part, text, 1, true) end
 end
 
--- Asserts that `action` raises an error of that kind, with each of the strings. Returns its message.
+-- Asserts that `action` raises an error of that kind, with each string. Returns its message.
 function expect.error(kind, action, ...)
   local ok, message = pcall(action)
   assert(not ok, "expected an error of kind " .. kind)
