@@ -1,0 +1,207 @@
+--- Small checked programs, each built around a construct that some driver is known to get wrong.
+local accuracy = require "switchcl.accuracy"
+local core = require "switchcl.core"
+local errors = require "switchcl.errors"
+
+---@class switchcl.ProbeResult
+---@field name string
+---@field passed boolean
+---@field detail string what was checked, or what went wrong
+---@field absent boolean? the device does not claim the feature, so this is no fault of its driver
+---@field unsaved string? why the verdict could not be stored
+
+local probes = {}
+
+--- In the order in which they run: GEMM chooses its kernel by the verdict on "vector-arrays".
+probes.NAMES = { "kernel", "vector-arrays", "odd-unroll", "gemm", "f64", "f16" }
+
+local COUNT, GROUP, DEADLINE = 64, 8, 60
+
+--- Runs `probe(out, in)` over COUNT items, on the inputs 0, 1, 2, ... Every right answer is exact.
+---@param device switchcl.Device
+---@param dtype string
+---@param source string
+---@param right fun(x: integer): number
+---@return string? problem
+local function check_kernel(device, dtype, source, right)
+  local inputs = {}
+  for i = 1, COUNT do inputs[i] = i - 1 end
+  local program <close> = errors.check(device:build(source, { name = "probe.cl" }))
+  local kernel <close> = program:kernel "probe"
+  local input <close> = device:array(inputs, dtype)
+  local output <close> = device:zeros({ COUNT }, dtype)
+  local group = kernel.max_group_size >= GROUP and GROUP or 1
+  kernel({ global = { COUNT }, group = { group } }, output, input)
+  for i, value in ipairs(output:to_table()) do
+    if value ~= right(i - 1) then
+      return ("wrong result: element %d is %s, not %s"):format(i, value, right(i - 1))
+    end
+  end
+end
+
+---@class switchcl.Probe
+---@field about string
+---@field lacks (fun(device: switchcl.Device): string?)?
+---@field check fun(device: switchcl.Device): string? returns what was wrong
+
+---@type table<string, switchcl.Probe>
+local PROBES = {}
+
+PROBES.kernel = {
+  about = "a kernel with local memory and a barrier",
+  check = function(device)
+    return check_kernel(device, "i32", [[
+      kernel void probe(global int *out, global const int *in) {
+        local int shared[8];
+        int i = get_local_id(0), mirror = get_local_size(0) - 1 - i;
+        shared[mirror] = 3 * in[get_global_id(0) - i + mirror];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[get_global_id(0)] = shared[i] + 1;
+      }]], function(x) return 3 * x + 1 end)
+  end,
+}
+
+-- Adreno 540's compiler is reported to crash on this, and to accept arrays of scalars.
+PROBES["vector-arrays"] = {
+  about = "arrays of vectors in a loop",
+  check = function(device)
+    return check_kernel(device, "f32", [[
+      kernel void probe(global float *out, global const float *in) {
+        float x = in[get_global_id(0)], total = 0;
+        float4 narrow[4];
+        float8 wide[4];
+        for (int i = 0; i < 4; i++) narrow[i] = (float4)(x), wide[i] = (float8)(i);
+        for (int step = 0; step < (int)in[5]; step++)
+          for (int i = 0; i < 4; i++) narrow[i] += vload4(i, in), wide[i] += x * vload8(i, in);
+        for (int i = 0; i < 4; i++) total += narrow[i].s0 + narrow[i].s3 + wide[i].s7;
+        out[get_global_id(0)] = total;
+      }]], function(x)
+      local total = 0
+      for i = 0, 3 do total = total + 2 * x + 5 * (8 * i + 3) + i + 5 * x * (8 * i + 7) end
+      return total
+    end)
+  end,
+}
+
+-- One of AMD's compilers is reported to crash on these. No count divides every trip count.
+PROBES["odd-unroll"] = {
+  about = "loops unrolled 3, 5 and 7 times",
+  check = function(device)
+    return check_kernel(device, "i32", [[
+      kernel void probe(global int *out, global const int *in) {
+        int x = in[get_global_id(0)], total = 0;
+        #pragma unroll 3
+        for (int i = 0; i < x; i++) total += in[i];
+        #pragma unroll 5
+        for (int i = 0; i < x; i++) total += 2 * in[i];
+        #pragma unroll 7
+        for (int i = 0; i < 16; i++) total += in[i];
+        out[get_global_id(0)] = total;
+      }]], function(x) return 3 * x * (x - 1) // 2 + 120 end)
+  end,
+}
+
+PROBES.gemm = {
+  about = "a product of f32 matrices",
+  check = function(device)
+    local a <close> = device:random({ 37, 29 }, "f32", 1)
+    local b <close> = device:random({ 29, 43 }, "f32", 2)
+    local c <close> = core.gemm(a, b, { backend = "native" })
+    local worst = accuracy.worst_error(a, b, c)
+    if worst <= 1 then return nil end
+    return ("wrong result: the error is %.3g times its bound"):format(worst)
+  end,
+}
+
+PROBES.f64 = {
+  about = "arithmetic that needs 53 bits",
+  lacks = function(device) return not device.fp64 and "the device has no cl_khr_fp64" or nil end,
+  check = function(device)
+    return check_kernel(device, "f64", [[
+      #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+      kernel void probe(global double *out, global const double *in) {
+        double x = in[get_global_id(0)];
+        out[get_global_id(0)] = x * (1 + 0x1p-40) + 0x1p-45;
+      }]], function(x) return x * (1 + 0x1p-40) + 0x1p-45 end)
+  end,
+}
+
+PROBES.f16 = {
+  about = "loads and stores of f16, and arithmetic if the device has cl_khr_fp16",
+  check = function(device)
+    return check_kernel(device, "f16", ("#define NATIVE %d\n"):format(device.fp16 and 1 or 0) .. [[
+      #if NATIVE
+      #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+      #endif
+      kernel void probe(global half *out, global const half *in) {
+        size_t i = get_global_id(0);
+        float x = vload_half(i, in);
+      #if NATIVE
+        x = (x + (float)(in[i] * (half)2 - in[i])) * 0.5f;
+      #endif
+        vstore_half(x * 0.5f + 0.25f, i, out);
+      }]], function(x) return x / 2 + 0.25 end)
+  end,
+}
+
+-- Any other kind of error says nothing about the driver, and must not become a lasting verdict.
+local FAULTS = { build = true, device = true, unsupported = true, crash = true, timeout = true }
+
+---@param device switchcl.Device
+---@param name string
+---@return switchcl.ProbeResult
+local function run_one(device, name)
+  local probe = PROBES[name]
+  local lacking = probe.lacks and probe.lacks(device)
+  if lacking then return { name = name, passed = false, detail = lacking, absent = true } end
+  local problem, message, kind = errors.attempt(probe.check, device)
+  if kind and not FAULTS[kind] then errors.raise(kind, "%s", message) end
+  problem = kind and ("%s: %s"):format(kind, message) or problem
+  return { name = name, passed = not problem, detail = problem or probe.about }
+end
+
+---@param names string[]
+---@return table<string, boolean>
+local function as_set(names)
+  if type(names) ~= "table" then
+    errors.raise("argument", "the probes must be a list of names, got %s", type(names))
+  end
+  local set = {}
+  for _, name in ipairs(names) do
+    if not PROBES[name] then
+      errors.raise("argument", "no probe is called '%s'; there are: %s", name,
+        table.concat(probes.NAMES, ", "))
+    end
+    set[name] = true
+  end
+  return set
+end
+
+--- Runs probes, in the order of `probes.NAMES`, and stores their verdicts. They run on an isolated
+--- twin of the device, so that a crash costs it no array, even if it is in this process.
+---@param device switchcl.Device
+---@param names string[]? all of them by default
+---@return switchcl.ProbeResult[]
+function probes.run(device, names)
+  if getmetatable(device) ~= core.device.metatable then
+    errors.raise("argument", "probes take a device from cl.open, got %s", type(device))
+  end
+  if device.closed then errors.raise("closed", "%s cannot be probed", device) end
+  local wanted, results = as_set(names or probes.NAMES), {}
+  local twin <close> = errors.check(core.open {
+    runtime = device.path, device = device.number, env = device.env, timeout = DEADLINE,
+  })
+  for _, name in ipairs(probes.NAMES) do
+    if wanted[name] then
+      local result = run_one(twin, name)
+      for _, told in ipairs { twin, device } do -- each remembers it, even if the disk does not
+        local _, why = errors.attempt(told.set_verdict, told, name, result.passed, result.detail)
+        result.unsaved = why
+      end
+      results[#results + 1] = result
+    end
+  end
+  return results
+end
+
+return probes
