@@ -12,7 +12,8 @@ function timing.median(values)
 end
 
 --- Times rivals in turns, so that a noisy machine treats them alike.
----@param rivals { run: function, finish: function }[] `finish` waits for what `run` has queued
+--- `finish` waits for what `run` has queued; `rest` is called after a turn, and is not timed.
+---@param rivals { run: function, finish: function, rest: function? }[]
 ---@param rounds integer
 ---@param seconds number how long to keep one rival busy in each round, at least
 ---@return number[] medians seconds for each call of `run`
@@ -21,12 +22,16 @@ function timing.compare(rivals, rounds, seconds)
     local start = core.now()
     for _ = 1, calls do rival.run() end
     rival.finish()
-    return (core.now() - start) / calls
+    local elapsed = core.now() - start
+    if rival.rest then rival.rest() end
+    return elapsed / calls
   end
   local calls, samples, medians = {}, {}, {}
   for i, rival in ipairs(rivals) do
     measure(rival, 1)
     calls[i], samples[i] = math.ceil(seconds / math.max(measure(rival, 1), 1e-6)), {}
+    -- A single short call is mostly the wait for its result, so the count is taken again.
+    if calls[i] > 20 then calls[i] = math.ceil(seconds / measure(rival, calls[i])) end
   end
   for round = 1, rounds do
     for i, rival in ipairs(rivals) do samples[i][round] = measure(rival, calls[i]) end

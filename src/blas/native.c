@@ -10,8 +10,10 @@ SWCL_EMBED(support_source, "blas/kernels/support.cl");
 enum { MAX_PARTIAL_BYTES = 64 << 20 };
 
 static int put_types(char *defines, size_t size, swcl_dtype in, swcl_dtype out) {
-  return snprintf(defines, size, "#define IN_KIND %s\n#define OUT_KIND %s\n#define WIDE %d\n",
-                  swcl_dtype_name(swcl_dtypes[in].part), swcl_dtype_name(swcl_dtypes[out].part),
+  out = swcl_dtypes[out].part;
+  return snprintf(defines, size,
+                  "#define IN_KIND %s\n#define OUT_KIND %s\n#define OUT_SIZE %zu\n#define WIDE %d\n",
+                  swcl_dtype_name(swcl_dtypes[in].part), swcl_dtype_name(out), swcl_dtypes[out].size,
                   swcl_accumulator(in) == SWCL_F64);
 }
 

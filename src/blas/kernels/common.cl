@@ -2,10 +2,11 @@
 //
 // A family provides `kernel void gemm(GEMM_PARAMETERS)`, launched in one dimension. It is built with
 //   IN_KIND, OUT_KIND            f16, bf16, f32 or f64
+//   OUT_SIZE                     bytes in an element of c
 //   WIDE                         1 if sums are double, 0 if float
 //   A_TRANSPOSED, B_TRANSPOSED   0 for row-major, 1 for column-major; c is always row-major
 // and its own parameters. There are batch * slices jobs. For each, it must set every element of the
-// job's c to alpha * (a * b over the job's slice of k) + beta * c, through `put` or `PUT`, and touch
+// job's c to alpha * (a * b over the job's slice of k) + beta * c, through `put` or a `PUT`, and touch
 // no other. It may read any element of a and b, but nothing between their rows or outside them.
 
 #if WIDE
@@ -24,6 +25,7 @@
 #define float1 float
 #define double1 double
 #define uint1 uint
+#define ushort1 ushort
 #define as_float1 as_float
 #define as_uint1 as_uint
 #define convert_uint1 convert_uint
@@ -47,9 +49,9 @@
 #define WRITE_f64(n, p, v) vstore##n(v, 0, p)
 #define WRITE_f32(n, p, v) vstore##n(v, 0, p)
 #define WRITE_f16(n, p, v) vstore_half##n(v, 0, (global half *)(p))
-#define WRITE_bf16(n, p, v) vstore##n(convert_ushort##n(ROUND_bf16(as_uint##n(v), n) >> 16), 0, p)
+#define WRITE_bf16(n, p, v) vstore##n(convert_ushort##n(ROUND_bf16(as_uint##n(v)) >> 16), 0, p)
 // To nearest even. Rounding could carry a NaN's bits into infinity, so a NaN is set apart.
-#define ROUND_bf16(bits, n)                                                                        \
+#define ROUND_bf16(bits)                                                                           \
   (((bits)&0x7FFFFFFFu) > 0x7F800000u ? (bits) | 0x400000u : (bits) + 0x7FFFu + ((bits) >> 16 & 1u))
 
 #define IN JOIN(TYPE_, IN_KIND)
@@ -58,6 +60,18 @@
 #define WRITE(kind, n, p, v) JOIN(WRITE_, kind)(n, p, v)
 #define GET(n, p) READ(IN_KIND, n, p)
 
+// The same for a pointer that is aligned for all n. Only thus does a GPU move them at once.
+#define WIDEN_f64(n, bits) (bits)
+#define WIDEN_f32(n, bits) (bits)
+#define WIDEN_f16(n, bits) vload_half##n(0, (const half *)&(bits))
+#define WIDEN_bf16(n, bits) as_float##n(convert_uint##n(bits) << 16)
+#define NARROW_f64(n, bits, v) bits = (v)
+#define NARROW_f32(n, bits, v) bits = (v)
+#define NARROW_f16(n, bits, v) vstore_half##n(v, 0, (half *)&(bits))
+#define NARROW_bf16(n, bits, v) bits = convert_ushort##n(ROUND_bf16(as_uint##n(v)) >> 16)
+#define WIDEN(kind, n, bits) JOIN(WIDEN_, kind)(n, bits)
+#define NARROW_TO(kind, n, bits, v) JOIN(NARROW_, kind)(n, bits, v)
+
 // The epilogue, for n neighbours in a row of c. With beta = 0, c may hold NaN and is not read.
 #define PUT(n, p, sums, alpha, beta)                                                               \
   do {                                                                                             \
@@ -65,6 +79,19 @@
     if ((beta) != 0) result_ += (beta)*READ(OUT_KIND, n, p);                                       \
     WRITE(OUT_KIND, n, p, result_);                                                                \
   } while (0)
+
+#define PUT_ALIGNED(n, p, sums, alpha, beta)                                                       \
+  do {                                                                                             \
+    SUMS(n) result_ = (alpha) * (sums);                                                            \
+    JOIN(OUT, n) bits_;                                                                            \
+    if ((beta) != 0) {                                                                             \
+      bits_ = *(global JOIN(OUT, n) *)(p);                                                         \
+      result_ += (beta)*WIDEN(OUT_KIND, n, bits_);                                                 \
+    }                                                                                              \
+    NARROW_TO(OUT_KIND, n, bits_, result_);                                                        \
+    *(global JOIN(OUT, n) *)(p) = bits_;                                                           \
+  } while (0)
+#define C_IS_ALIGNED(n) (((C_OFFSET | C_LD | C_BATCH) & ((n)-1)) == 0)
 
 INLINE void put(global OUT *c, SUM sum, SUM alpha, SUM beta) { PUT(1, c, sum, alpha, beta); }
 

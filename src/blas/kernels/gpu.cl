@@ -37,7 +37,8 @@ INLINE global const IN *start_of(global const IN *matrix, long ld, int first, in
 INLINE void fetch(SUM *quad, global const IN *from, int depth, int room, int q, OPERAND) {
   int2 place = place_of(q, side, along_k, aligned);
   if (depth >= BK && aligned) {
-    SUMS(4) four = sizeof(IN) == sizeof(SUM) ? *(global const SUMS(4) *)from : GET(4, from);
+    JOIN(IN, 4) bits = *(global const JOIN(IN, 4) *)from;
+    SUMS(4) four = WIDEN(IN_KIND, 4, bits);
     quad[0] = four.s0, quad[1] = four.s1, quad[2] = four.s2, quad[3] = four.s3;
     return;
   }
@@ -115,13 +116,12 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
     }
   }
 
-  const bool whole_words = sizeof(OUT) == sizeof(SUM) && ((C_OFFSET | C_LD | C_BATCH) & 3) == 0;
   UNROLLED for (int i = 0; i < TM; i++) UNROLLED for (int j = 0; j < TN; j += 4) {
     const int y = top + i / 4 * 4 * ROWS + 4 * row + i % 4, x = left + j * COLUMNS + 4 * column;
     const SUM *four = sums + i * TN + j;
     global OUT *to = c + y * C_LD + x;
-    if (y < M && x + 4 <= N && whole_words && beta == 0)
-      *(global SUMS(4) *)to = alpha * (SUMS(4))(four[0], four[1], four[2], four[3]);
+    if (y < M && x + 4 <= N && C_IS_ALIGNED(4))
+      PUT_ALIGNED(4, to, ((SUMS(4))(four[0], four[1], four[2], four[3])), alpha, beta);
     else if (y < M)
       UNROLLED for (int e = 0; e < 4; e++) if (x + e < N) put(to + e, four[e], alpha, beta);
   }

@@ -9,17 +9,10 @@
 #define VECTOR SUMS(WIDTH)
 #define A_STRIDE (A_TRANSPOSED ? A_LD : 1)
 
-// A GPU reads a whole vector at once only through a pointer to one.
-#define WIDEN_f64(bits) (bits)
-#define WIDEN_f32(bits) (bits)
-#define WIDEN_f16(bits) JOIN(vload_half, WIDTH)(0, (const half *)&(bits))
-#define WIDEN_bf16(bits) JOIN(as_float, WIDTH)(JOIN(convert_uint, WIDTH)(bits) << 16)
-#define ushort1 ushort
-
 INLINE VECTOR get_vector(global const IN *from) {
   if (!ALIGNED) return GET(WIDTH, from);
   JOIN(IN, WIDTH) bits = *(global const JOIN(IN, WIDTH) *)from;
-  return JOIN(WIDEN_, IN_KIND)(bits);
+  return WIDEN(IN_KIND, WIDTH, bits);
 }
 
 kernel __attribute__((reqd_work_group_size(LANES * LINES, 1, 1))) void gemm(GEMM_PARAMETERS) {

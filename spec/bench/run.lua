@@ -1,0 +1,7 @@
+-- make bench BENCH="NAME ARGUMENT...": runs one benchmark of this folder, or all.
+local NAMES = { "gemm", "cold_start", "launch", "isolation" }
+
+local chosen = table.remove(arg, 1)
+for _, name in ipairs(chosen and { chosen } or NAMES) do
+  require("spec.bench." .. name)(arg)
+end

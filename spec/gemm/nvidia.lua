@@ -1,0 +1,75 @@
+-- Checks of the families that need an NVIDIA GPU, which CI lacks. Run by hand:
+--   spec/support/env.sh lua5.4 spec/gemm/nvidia.lua [f32 f64 f16 bf16 tf32 c64 c128 huge fault]
+local accuracy = require "switchcl.accuracy"
+local cl = require "switchcl"
+local trial = require "spec.gemm.trial"
+
+local device = assert(cl.open { runtime = "nvidia", timeout = 60 })
+local passed, failed = 0, 0
+
+local function check(title, action, ...)
+  local ok, message = pcall(action, ...)
+  if ok then passed = passed + 1 else failed = failed + 1 end
+  if not ok then print(("FAILED %s: %s"):format(title, message:sub(1, 1500))) end
+end
+
+local KERNELS = {
+  f32 = { "gpu BM=128 BN=128 BK=8 TM=8 TN=8" },
+  f64 = { "mma BM=128 BN=128 STAGES=4 WM=64 WN=32" },
+  f16 = { "wgmma BM=128 BN=256 STAGES=4", "mma" },
+  bf16 = { "wgmma BM=128 BN=256 STAGES=4", "mma" },
+  tf32 = { "wgmma BM=128 BN=256 STAGES=4", "mma" },
+  c64 = {},
+  c128 = {},
+}
+
+local function random_products(kind)
+  local dtype, math_mode = kind == "tf32" and "f32" or kind, kind == "tf32" and "tf32" or nil
+  local function run(options)
+    options.dtype, options.math, options.largest = dtype, math_mode, options.largest or 300
+    check(kind, trial.run, device, options)
+  end
+  for _, kernel in ipairs(KERNELS[kind]) do
+    for _, layout in ipairs { "NN", "NT", "TN", "TT" } do
+      run { kernel = kernel, layout = layout, m = 259, n = 300, k = 333, aligned = true }
+      for _ = 1, 2 do run { kernel = kernel .. " SPLIT=2", layout = layout } end
+    end
+  end
+  for _ = 1, 8 do run { backend = "native", out = dtype:find "16" and math.random(2) == 1 and "f32" or nil } end
+  run { backend = "native", k = 5000, largest = 40 }
+  for _, layout in ipairs { "NN", "NT" } do run { backend = "native", m = 1, layout = layout, largest = 700 } end
+end
+
+local SPECIAL = {}
+
+-- c has more than 2^31 elements.
+function SPECIAL.huge()
+  for _, case in ipairs { { "f16", "native" }, { "f32", "native" }, { "f64", "native" }, { "f32", "clblast" } } do
+    check("huge " .. table.concat(case, " "), function()
+      local a, b = device:random({ 47000, 72 }, case[1], 1), device:random({ 72, 47003 }, case[1], 2)
+      local c <close> = device:empty({ 47000, 47003 }, case[1]):assign(0 / 0)
+      assert(accuracy.worst_error(a, b, cl.gemm(a, b, { c = c, backend = case[2] })) <= 1, "wrong")
+    end)
+  end
+end
+
+-- A stray write makes the context unusable; the device must come back.
+function SPECIAL.fault()
+  check("fault", function()
+    local stray = assert(device:build "kernel void stray(global long *p) { *(global int *)p[0] = 1; }"):kernel "stray"
+    local address = device:array({ 8 }, "i64")
+    local ok, message = pcall(function()
+      stray({ global = { 1 } }, address)
+      device:finish()
+    end)
+    assert(not ok and message:find "^switchcl: crash: .*'stray'", message)
+    assert(select(2, pcall(address.to_table, address)):find "^switchcl: lost: ")
+    trial.run(device, { dtype = "f32", backend = "auto", largest = 100 })
+  end)
+end
+
+math.randomseed(5)
+local all = { "f32", "f64", "f16", "bf16", "tf32", "c64", "c128", "huge", "fault" }
+for _, name in ipairs(#arg > 0 and arg or all) do (SPECIAL[name] or random_products)(name) end
+print(("%s: %d passed, %d failed"):format(table.concat(arg, ","), passed, failed))
+os.exit(failed == 0)

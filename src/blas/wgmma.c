@@ -1,0 +1,69 @@
+// The family for NVIDIA's wgmma; see kernels/wgmma.cl.
+#include "base/embed.h"
+#include "blas/tensor.h"
+
+#include <string.h>
+
+SWCL_EMBED(wgmma_source, "blas/kernels/wgmma.cl");
+
+#define PROBE "wgmma"
+
+enum { BM, BN, STAGES, SPLIT, COUNT };
+enum { ALIGNMENT = 1024 };
+
+static const swcl_gemm_parameter parameters[] = {{"BM", SWCL_VALUES(64, 128, 256)},
+                                                 {"BN", SWCL_VALUES(64, 128, 256)},
+                                                 {"STAGES", SWCL_VALUES(3, 4, 5, 6, 8)},
+                                                 SWCL_SPLIT_PARAMETER,
+                                                 {0}};
+
+static size_t items(const int *values) { return 2 * (size_t)values[BM]; }
+
+static const char *lacks(const swcl_problem *problem) {
+  if (problem->device->about.info.compute_capability != 90) return "an NVIDIA GPU of compute capability 9.0";
+  if (problem->in == SWCL_F64) return "a type narrower than f64";
+  if (swcl_device_verdict(problem->device, PROBE) == SWCL_FAILED) return "a driver that passes the probe '" PROBE "'";
+  return swcl_tensor_lacks(problem);
+}
+
+// Turning an operand of tf32 round pays only if each of its elements is used often.
+static bool is_good_for(const swcl_problem *problem) {
+  return problem->in != SWCL_F32 ||
+         ((!problem->a.transposed || problem->n >= 768) && (problem->b.transposed || problem->m >= 768));
+}
+
+static const char *objects(const swcl_problem *problem, const int *values) {
+  if (values[BM] * values[BN] > 128 * 256) return "it needs too many registers";
+  size_t bytes = swcl_tensor_local_bytes(problem, values, items(values)) + ALIGNMENT;
+  return bytes > swcl_tensor_local_limit(problem->device) ? "the stages do not fit in local memory" : NULL;
+}
+
+static void defaults(const swcl_problem *problem, int *values) {
+  static const int choices[][COUNT] = {{128, 256, 4}, {128, 128, 3}, {64, 128, 4}, {64, 64, 4}};
+  swcl_tensor_choose(problem, &swcl_wgmma_family, choices[0], SWCL_COUNT(choices), COUNT, values);
+}
+
+// NVIDIA's binary is PTX text for the target sm_90. wgmma needs sm_90a, which the driver assembles
+// but will not compile for.
+static swcl_status retarget(swcl_text *binary, swcl_error *error) {
+  static const char target[] = ".target sm_90";
+  const char *found = strstr(swcl_text_string(binary), target);
+  if (!found) return SWCL_FAIL(error, SWCL_BUILD, "the driver's binary is not PTX for sm_90");
+  size_t at = (size_t)(found - binary->data) + strlen(target), length = binary->length;
+  if (binary->data[at] != 'a') {
+    if (!swcl_text_extend(binary, 1)) return SWCL_NO_MEMORY(error);
+    memmove(binary->data + at + 1, binary->data + at, length - at);
+    binary->data[at] = 'a';
+  }
+  for (char *mark = binary->data; (mark = strstr(mark, "//@"));) memset(mark, ' ', strlen("//@"));
+  return SWCL_OK;
+}
+
+static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
+  swcl_tensor_kernel kernel = {.name = "wgmma.cl", .source = wgmma_source, .items = items(plan->values),
+                               .alignment = ALIGNMENT, .split = plan->values[SPLIT],
+                               .k_major = problem->in == SWCL_F32, .patch = retarget, .probe = PROBE};
+  return swcl_tensor_run(problem, plan, &kernel, error);
+}
+
+const swcl_family swcl_wgmma_family = {"wgmma", parameters, lacks, is_good_for, defaults, objects, run};
