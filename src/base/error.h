@@ -21,5 +21,6 @@ void swcl_error_prefix(swcl_error *error, const char *format, ...) SWCL_PRINTF(2
 
 // The kind of an error that has been filled.
 static inline swcl_status swcl_failure(const swcl_error *error) {
-  return error->kind != SWCL_OK ? error->kind : SWCL_DEVICE;
+  swcl_status kind = error->kind;
+  return kind != SWCL_OK ? kind : SWCL_DEVICE;
 }

@@ -1,5 +1,6 @@
 #include "compute/compile.h"
 
+#include "compute/log.h"
 #include "compute/signature.h"
 #include "loader/program.h"
 #include "store/cache.h"
@@ -65,11 +66,13 @@ static swcl_status build_source(swcl_device *device, const swcl_source *source, 
                                          &result->program, &result->log, error);
   if (status != SWCL_BUILD) return status;
   swcl_text log = {0};
-  swcl_source_annotate(source, swcl_text_string(&result->log), &log);
-  swcl_error_prefix(error, "%s does not compile on %s: ",
-                    source->file_count ? source->files[0]->name : "the source",
-                    device->about.label);
-  if (log.length) swcl_error_append(error, "\n%s", log.data);
+  swcl_log_annotate(source, &device->about.info, swcl_text_string(&result->log), &log);
+  // The code stays in its field; the message needs it only if the compiler has said nothing.
+  if (log.length) error->message[0] = '\0';
+  swcl_error_prefix(error, "%s does not compile on %s%s%s:\n%s",
+                    source->file_count ? source->files[0]->name : "the source", device->about.label,
+                    source->options.length ? " with " : "", swcl_text_string(&source->options),
+                    swcl_text_string(&log));
   swcl_text_free(&log);
   return status;
 }
@@ -112,6 +115,11 @@ swcl_status swcl_compile(swcl_device *device, const swcl_compile_request *reques
                            ? SWCL_NO_MEMORY(error)
                            : compile(device, request, options.data, &binary, result, error);
   swcl_device_set_limit(device, &device->runtime->build_patience, patience);
+  // Oclgrind links a kernel only when it is created, and then denies that it has the name.
+  if (status == SWCL_DEVICE && error->code == CL_INVALID_KERNEL_NAME)
+    status = SWCL_FAIL(error, SWCL_BUILD,
+                       "a kernel does not link on %s; does it call a function that is declared but not defined?",
+                       device->about.label);
   swcl_text_free(&options);
   swcl_text_free(&binary);
   return status;

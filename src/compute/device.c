@@ -2,6 +2,7 @@
 
 #include "base/fork.h"
 #include "compute/buffer.h"
+#include "compute/exit.h"
 #include "compute/library.h"
 #include "compute/queue.h"
 #include "loader/signals.h"
@@ -68,6 +69,7 @@ swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
   device->id = ref->id;
   swcl_status status = describe(device, number, options, error);
   if (status == SWCL_OK) status = connect(device, ref->platform->id, error);
+  if (status == SWCL_OK && !options->isolate) swcl_exit_watch(device);
   if (status == SWCL_OK)
     *result = device;
   else
@@ -96,11 +98,6 @@ swcl_status swcl_device_enter(swcl_device *device, swcl_error *error) {
   return SWCL_OK;
 }
 
-swcl_status swcl_device_leave(swcl_device *device, swcl_status status) {
-  pthread_mutex_unlock(&device->lock);
-  return status;
-}
-
 double swcl_device_set_limit(const swcl_device *device, double *limit, double seconds) {
   double before = *limit;
   // Devices share a runtime only in this process, where it is never held to a limit.
@@ -121,6 +118,7 @@ swcl_status swcl_device_owns(const swcl_device *device, const swcl_device *owner
 // gets only a moment to finish, and an endless kernel does not keep the host from exiting.
 static void shut_down(swcl_device *device) {
   const swcl_table *cl = device->cl;
+  swcl_exit_forget(device);
   if (device->queue && (device->prints || !device->about.options.isolate)) {
     swcl_device_set_limit(device, &device->runtime->patience, 10);
     cl->clFinish(device->queue);

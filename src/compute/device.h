@@ -47,7 +47,8 @@ struct swcl_device {
   atomic_size_t references;
   atomic_bool closed;
   unsigned fork_generation;
-  bool prints; // some program calls printf
+  swcl_device *next_watched; // see exit.c
+  bool prints;               // some program calls printf
 
   swcl_resource *resources;
   swcl_pool pool;
@@ -69,8 +70,10 @@ swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
                                swcl_error *error);
 
 swcl_status swcl_device_enter(swcl_device *device, swcl_error *error);
-// Returns `status`.
-swcl_status swcl_device_leave(swcl_device *device, swcl_status status);
+static inline swcl_status swcl_device_leave(swcl_device *device, swcl_status status) {
+  pthread_mutex_unlock(&device->lock);
+  return status;
+}
 
 // Runs an expression that yields a status with the device entered, and yields that status.
 #define SWCL_WITH(device, error, expression)                                                       \

@@ -17,7 +17,7 @@ typedef struct {
 
 // Where the comment, literal or spliced line break at `at` ends; `at` itself if there is none.
 static const char *skip_opaque(const char *at) {
-  if (at[0] == '\\') return at + (at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0);
+  if (at[0] == '\\') return at[1] == '\n' ? at + 2 : at;
   if (at[0] == '/' && at[1] == '*') {
     const char *end = strstr(at + 2, "*/");
     return end ? end + 2 : at + strlen(at);
@@ -26,7 +26,7 @@ static const char *skip_opaque(const char *at) {
   if (!comment && *at != '"' && *at != '\'') return at;
   for (char opener = *at++; *at && *at != '\n'; at++) {
     if (*at == '\\' && at[1])
-      at += at[1] == '\r' && at[2] == '\n' ? 2 : 1;
+      at++;
     else if (!comment && *at == opener)
       return at + 1;
   }
@@ -35,7 +35,7 @@ static const char *skip_opaque(const char *at) {
 
 static const char *skip_blanks(const char *at) {
   for (;;) {
-    at += strspn(at, " \t\r\f\v");
+    at += strspn(at, " \t\f\v");
     const char *next = *at == '"' || *at == '\'' ? at : skip_opaque(at);
     if (next == at) return at;
     at = next;
@@ -93,6 +93,18 @@ static char *find_guard(const char *text) {
   return NULL;
 }
 
+// The compiler takes CRLF and a lone CR for line breaks too.
+static void unify_line_breaks(swcl_text *text) {
+  size_t length = 0;
+  for (size_t i = 0; i < text->length; i++) {
+    if (text->data[i] != '\r')
+      text->data[length++] = text->data[i];
+    else if (text->data[i + 1] != '\n')
+      text->data[length++] = '\n';
+  }
+  swcl_text_truncate(text, length);
+}
+
 static swcl_status add_file(expansion *self, const char *name, const char *text, size_t length,
                             size_t *index) {
   swcl_source *source = self->source;
@@ -112,6 +124,7 @@ static swcl_status add_file(expansion *self, const char *name, const char *text,
   swcl_text_add(&file->text, text + bom, length - bom);
   file->name = strdup(name);
   if (!file->name || file->text.failed) return SWCL_NO_MEMORY(self->error);
+  unify_line_breaks(&file->text);
   file->seen_at = -1;
   if (*index > 0) file->guard = find_guard(file->text.data);
   return SWCL_OK;

@@ -57,9 +57,10 @@ static swcl_status add_kernel(const swcl_device *device, library *owner, const c
   if (!added) return SWCL_NO_MEMORY(error);
   cl_int code = CL_SUCCESS;
   added->kernel = device->cl->clCreateKernel(owner->program, name, &code);
-  if (code != CL_SUCCESS) {
+  swcl_status status = swcl_check(code, "clCreateKernel", error);
+  if (status != SWCL_OK) {
     free(added);
-    return swcl_check(code, "clCreateKernel", error);
+    return status;
   }
   memcpy(added->name, name, strlen(name) + 1);
   added->next = owner->kernels;

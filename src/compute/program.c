@@ -1,5 +1,7 @@
 #include "compute/program.h"
 
+#include "compute/log.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +18,8 @@ static swcl_status build(swcl_device *device, const swcl_source *source, double 
   swcl_compile_request request = {source, timeout ? timeout : SWCL_BUILD_DEADLINE, true, NULL};
   swcl_status status = swcl_compile(device, &request, &program->compiled, error);
   if (status == SWCL_OK) {
-    swcl_source_annotate(source, swcl_text_string(&program->compiled.log), &program->log);
+    swcl_log_annotate(source, &device->about.info, swcl_text_string(&program->compiled.log),
+                      &program->log);
     swcl_strings_split(&program->lines, program->compiled.signatures.data, "\n");
     if (program->log.failed || program->lines.failed) status = SWCL_NO_MEMORY(error);
   }

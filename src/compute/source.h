@@ -13,7 +13,7 @@ enum { SWCL_MAX_SOURCE = 32 << 20, SWCL_MAX_INCLUDE_DEPTH = 64, SWCL_MAX_OPTIONS
 
 typedef struct {
   char *name;     // as it appears in messages
-  swcl_text text; // without a byte order mark
+  swcl_text text; // without a byte order mark, and with \n for every line break
   // For skipping a second inclusion; see include.c.
   char *identity, *guard;
   bool once, open;
@@ -32,9 +32,6 @@ typedef struct {
 swcl_status swcl_source_prepare(swcl_source *source, const char *text, size_t length,
                                 const swcl_build_options *options, swcl_error *error);
 void swcl_source_free(swcl_source *source);
-
-// Appends a compiler's log to `out`, with the source line under each message that lacks it.
-void swcl_source_annotate(const swcl_source *source, const char *log, swcl_text *out);
 
 // The two steps of swcl_source_prepare: options.c, then include.c.
 swcl_status swcl_source_configure(swcl_source *source, const swcl_build_options *options,

@@ -101,7 +101,11 @@ static swcl_status fill_from_platform(void *library, cl_platform_id platform, sw
     return SWCL_FAIL(error, SWCL_RUNTIME, "it claims cl_khr_icd 2.0 but lacks its functions");
   swcl_table_resolve(table, resolve_tagged, &tagged);
   // The second word belongs to a loader. Another loader in this process may depend on it; we don't.
-  if (!words[1]) set(platform, table);
+  if (words[1]) return SWCL_OK;
+  cl_icd_dispatch *for_forwarders = calloc(1, sizeof *for_forwarders); // the driver's for good
+  if (!for_forwarders) return SWCL_NO_MEMORY(error);
+  swcl_table_to_dispatch(table, for_forwarders);
+  set(platform, for_forwarders);
   return SWCL_OK;
 }
 

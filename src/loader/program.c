@@ -12,8 +12,6 @@ static swcl_status finish(const swcl_build *build, cl_program program, swcl_text
   if (status == SWCL_DEVICE && (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY ||
                                 code == CL_INVALID_BUILD_OPTIONS))
     status = error->kind = SWCL_BUILD;
-  if (status == SWCL_BUILD && code == CL_INVALID_BUILD_OPTIONS)
-    swcl_error_append(error, ": the driver does not accept '%s'", build->options);
   if (status == SWCL_OK || status == SWCL_BUILD)
     SWCL_QUERY_TEXT(code, log, build->cl, clGetProgramBuildInfo, program, build->device,
                     CL_PROGRAM_BUILD_LOG);

@@ -69,6 +69,12 @@ void swcl_table_from_dispatch(swcl_table *table, const cl_icd_dispatch *dispatch
   }
 }
 
+void swcl_table_to_dispatch(const swcl_table *table, cl_icd_dispatch *dispatch) {
+  for (size_t i = 0; i < SWCL_COUNT(slots); i++)
+    memcpy((char *)dispatch + slots[i].in_dispatch, (const char *)table + slots[i].in_table,
+           sizeof(void *));
+}
+
 void *swcl_table_find(const swcl_table *table, const char *name) {
   for (size_t i = 0; i < SWCL_COUNT(slots); i++)
     if (strcmp(slots[i].name, name) == 0) return read_slot(table, slots[i].in_table);

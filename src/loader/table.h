@@ -22,6 +22,9 @@ void swcl_table_resolve(swcl_table *table, void *(*resolve)(void *context, const
 // Fills the slots from the first `size` bytes of an ICD dispatch table, and the rest with stubs.
 void swcl_table_from_dispatch(swcl_table *table, const cl_icd_dispatch *dispatch, size_t size);
 
+// The reverse, into a zeroed dispatch table. The two differ in layout: ours has no Direct3D slots.
+void swcl_table_to_dispatch(const swcl_table *table, cl_icd_dispatch *dispatch);
+
 // The function in the slot called `name`, or NULL if there is no such slot.
 void *swcl_table_find(const swcl_table *table, const char *name);
 

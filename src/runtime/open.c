@@ -1,6 +1,7 @@
 #include "runtime/open.h"
 
 #include "isolate/isolate.h"
+#include "loader/fault.h"
 
 #include <string.h>
 
@@ -85,6 +86,7 @@ swcl_status swcl_runtime_function(const swcl_runtime *runtime, size_t platform, 
   void *found = swcl_table_find(owner->cl, name);
   if (found == swcl_table_find(&swcl_stubs, name))
     found = owner->cl->clGetExtensionFunctionAddressForPlatform(owner->id, name);
+  swcl_fault_clear(); // that entry may be a stub too
   if (!found)
     return SWCL_FAIL(error, SWCL_UNSUPPORTED, "%s does not provide %s", runtime->name, name);
   *function = found;
