@@ -117,9 +117,10 @@ swcl_status swcl_compile(swcl_device *device, const swcl_compile_request *reques
   swcl_device_set_limit(device, &device->runtime->build_patience, patience);
   // Oclgrind links a kernel only when it is created, and then denies that it has the name.
   if (status == SWCL_DEVICE && error->code == CL_INVALID_KERNEL_NAME)
-    status = SWCL_FAIL(error, SWCL_BUILD,
-                       "a kernel does not link on %s; does it call a function that is declared but not defined?",
-                       device->about.label);
+    status = SWCL_FAIL(
+        error, SWCL_BUILD,
+        "a kernel does not link on %s; does it call a function that is declared but not defined?",
+        device->about.label);
   swcl_text_free(&options);
   swcl_text_free(&binary);
   return status;

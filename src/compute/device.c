@@ -48,6 +48,27 @@ static swcl_status connect(swcl_device *device, cl_platform_id platform, swcl_er
   return swcl_check(code, "clCreateCommandQueue", error);
 }
 
+static void init_recursive(pthread_mutex_t *lock) {
+  pthread_mutexattr_t recursive;
+  pthread_mutexattr_init(&recursive);
+  pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+  pthread_mutex_init(lock, &recursive);
+  pthread_mutexattr_destroy(&recursive);
+}
+
+static pthread_mutex_t oclgrind_lock;
+static void init_oclgrind_lock(void) { init_recursive(&oclgrind_lock); }
+
+// Oclgrind is not thread-safe even between contexts: kernels that run at once skip work-groups. So
+// its devices in this process, from both of its libraries, take turns.
+static void choose_lock(swcl_device *device) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, init_oclgrind_lock);
+  init_recursive(&device->own_lock);
+  bool shares = !device->about.options.isolate && swcl_is_oclgrind(&device->about.info);
+  device->lock = shares ? &oclgrind_lock : &device->own_lock;
+}
+
 swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
                                const swcl_runtime_options *options, swcl_device **result,
                                swcl_error *error) {
@@ -56,11 +77,6 @@ swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
     runtime->close(runtime);
     return SWCL_NO_MEMORY(error);
   }
-  pthread_mutexattr_t recursive;
-  pthread_mutexattr_init(&recursive);
-  pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
-  pthread_mutex_init(&device->lock, &recursive);
-  pthread_mutexattr_destroy(&recursive);
   const swcl_device_ref *ref = &runtime->devices[number - 1];
   device->references = 1;
   device->fork_generation = swcl_fork_generation();
@@ -68,7 +84,9 @@ swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
   device->cl = ref->platform->cl;
   device->id = ref->id;
   swcl_status status = describe(device, number, options, error);
-  if (status == SWCL_OK) status = connect(device, ref->platform->id, error);
+  choose_lock(device);
+  if (status == SWCL_OK)
+    status = SWCL_WITH(device, error, connect(device, ref->platform->id, error));
   if (status == SWCL_OK && !options->isolate) swcl_exit_watch(device);
   if (status == SWCL_OK)
     *result = device;
@@ -86,7 +104,7 @@ swcl_status swcl_device_enter(swcl_device *device, swcl_error *error) {
     return SWCL_FAIL(error, SWCL_LOST,
                      "%s belongs to the process that this one was forked from; open a new device",
                      device->about.label);
-  pthread_mutex_lock(&device->lock);
+  pthread_mutex_lock(device->lock);
   if (device->closed)
     return swcl_device_leave(
         device, SWCL_FAIL(error, SWCL_CLOSED, "%s has been closed", device->about.label));
@@ -139,16 +157,16 @@ static void shut_down(swcl_device *device) {
 
 void swcl_device_close(swcl_device *device) {
   if (!device || is_inherited(device)) return;
-  pthread_mutex_lock(&device->lock);
+  pthread_mutex_lock(device->lock);
   if (!device->closed) shut_down(device);
   device->closed = true;
-  pthread_mutex_unlock(&device->lock);
+  pthread_mutex_unlock(device->lock);
 }
 
 void swcl_device_release(swcl_device *device) {
   if (!device || --device->references > 0 || is_inherited(device)) return;
   swcl_device_close(device);
-  pthread_mutex_destroy(&device->lock);
+  pthread_mutex_destroy(&device->own_lock);
   swcl_strings_free(&device->strings);
   swcl_strings_free(&device->env);
   swcl_strings_free(&device->verdicts);

@@ -43,7 +43,7 @@ struct swcl_device {
   cl_context context;
   cl_command_queue queue;
 
-  pthread_mutex_t lock; // recursive
+  pthread_mutex_t *lock, own_lock; // recursive; see choose_lock
   atomic_size_t references;
   atomic_bool closed;
   unsigned fork_generation;
@@ -71,7 +71,7 @@ swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
 
 swcl_status swcl_device_enter(swcl_device *device, swcl_error *error);
 static inline swcl_status swcl_device_leave(swcl_device *device, swcl_status status) {
-  pthread_mutex_unlock(&device->lock);
+  pthread_mutex_unlock(device->lock);
   return status;
 }
 

@@ -15,9 +15,9 @@ static void finish_all(void) {
   if (pthread_mutex_trylock(&lock) != 0) return;
   for (swcl_device *device = watched; device; device = device->next_watched) {
     if (device->fork_generation != swcl_fork_generation()) continue;
-    if (pthread_mutex_trylock(&device->lock) != 0) continue;
+    if (pthread_mutex_trylock(device->lock) != 0) continue;
     device->cl->clFinish(device->queue);
-    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_unlock(device->lock);
   }
   pthread_mutex_unlock(&lock);
 }

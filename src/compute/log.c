@@ -1,5 +1,7 @@
 #include "compute/log.h"
 
+#include "runtime/describe.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,7 +85,7 @@ static void put_relocated(const swcl_source *source, const char *message, swcl_t
 void swcl_log_annotate(const swcl_source *source, const swcl_device_info *device, const char *log,
                        swcl_text *out) {
   enum { MAX_ANNOTATED = 200 }; // each takes a pass over a file
-  bool ignores_line = strcmp(device->platform, "Oclgrind") == 0;
+  bool ignores_line = swcl_is_oclgrind(device);
   swcl_strings lines = {0};
   swcl_strings_split(&lines, log, "\r\n");
   for (size_t i = 0; i < lines.count; i++) {

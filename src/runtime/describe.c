@@ -82,6 +82,10 @@ swcl_status swcl_device_info_read(const swcl_device_ref *device, swcl_device_inf
                    &type, NULL);
 }
 
+bool swcl_is_oclgrind(const swcl_device_info *info) {
+  return strcmp(info->platform, "Oclgrind") == 0;
+}
+
 double swcl_device_merit(const swcl_device_info *info) {
   int kind = strcmp(info->type, "simulator") == 0 ? 0
              : strcmp(info->type, "cpu") == 0     ? 1

@@ -6,5 +6,7 @@
 swcl_status swcl_device_info_read(const swcl_device_ref *device, swcl_device_info *info,
                                   swcl_error *error);
 
+bool swcl_is_oclgrind(const swcl_device_info *info);
+
 // Higher is better: by kind of device first, then by a rough guess at its arithmetic rate.
 double swcl_device_merit(const swcl_device_info *info);
