@@ -24,6 +24,13 @@ function shell.lua(script, env)
   return shell.run("timeout -k 5 300 lua5.4 -e " .. chunk, env)
 end
 
+-- Runs one of support/hosts with those arguments.
+function shell.host(name, ...)
+  local words = { "timeout -k 5 300", shell.quote(shell.build .. "/spec/" .. name) }
+  for _, word in ipairs { ... } do words[#words + 1] = shell.quote(word) end
+  return shell.run(table.concat(words, " "))
+end
+
 -- A new, empty folder. `make test` removes them all before each run.
 function shell.folder()
   local root = shell.quote(shell.build .. "/spec/scratch")
