@@ -23,8 +23,10 @@ SWCL_API swcl_status swcl_gemm_result(const swcl_array *a, const swcl_array *b, 
                                       swcl_array **c, swcl_error *error);
 
 typedef struct {
-  char kernel[1024]; // in the form that swcl_gemm_options takes
-  char record[4096]; // the tuning record that chose it, or ""
+  char kernel[1024];        // in the form that swcl_gemm_options takes
+  char record[4096];        // the tuning record that chose it, or ""
+  char type[24], shape[48]; // the type and the shape class that its records are kept under
+  char skipped[4096];       // a line for each damaged or outdated record, with the reason
 } swcl_gemm_choice;
 
 // What swcl_gemm would try first. It builds and runs nothing.

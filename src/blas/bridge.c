@@ -1,5 +1,6 @@
 #include "blas/bridge.h"
 
+#include "blas/clblast_source.h"
 #include "compute/library.h"
 #include "loader/adopt.h"
 #include "loader/forward.h"
@@ -14,7 +15,7 @@
 typedef struct program {
   const cl_icd_dispatch *dispatch; // for the release that comes at exit, outside any call of ours
   swcl_hash key;
-  swcl_text source;
+  swcl_clblast_source source;
   char *options;
   struct program *next;
 } program;
@@ -22,8 +23,8 @@ typedef struct program {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static program *programs;
 
-// The call in progress; guarded by the lock.
-static struct {
+// The thread's call in progress.
+static _Thread_local struct {
   swcl_device *device;
   cl_device_id alias;
   swcl_table table;
@@ -51,8 +52,7 @@ static cl_program create_with_source(cl_context context, cl_uint count, const ch
   program *found = find_program(key);
   if (!found && (found = calloc(1, sizeof *found))) {
     *found = (program){.dispatch = &program_dispatch, .key = key, .next = programs};
-    swcl_text_add(&found->source, strings[0], lengths[0]);
-    if (found->source.failed)
+    if (!swcl_clblast_source_read(&found->source, strings[0], lengths[0]))
       free(found);
     else
       programs = found;
@@ -99,9 +99,16 @@ static cl_int get_program_info(cl_program handle, cl_program_info property, size
 // CLBlast makes a kernel for each launch, and sets all its arguments; so one can be shared.
 static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *errcode_ret) {
   const program *self = (program *)handle;
-  swcl_unit unit = {"CLBlast", "", {self->source.data}, self->options, NULL};
+  char defines[SWCL_CLBLAST_DEFINES];
+  const char *text = swcl_clblast_source_for(&self->source, name, defines);
+  if (!text) return swcl_made(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
+  swcl_unit unit = {
+      .name = "CLBlast", .defines = defines, .parts = {text}, .options = self->options};
   swcl_error error;
-  if (swcl_library_find(call.device, &unit, name, &call.kernel, &error) != SWCL_OK)
+  pthread_mutex_unlock(&lock); // CLBlast is past its caches here, and a build takes seconds
+  swcl_status status = swcl_library_find(call.device, &unit, name, &call.kernel, &error);
+  pthread_mutex_lock(&lock);
+  if (status != SWCL_OK)
     return swcl_made(NULL, swcl_fault_from(&error, CL_INVALID_PROGRAM_EXECUTABLE), errcode_ret);
   return swcl_made(call.kernel->kernel, CL_SUCCESS, errcode_ret);
 }
@@ -123,7 +130,10 @@ static cl_int enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint rank, co
   swcl_library_kernel *known =
       call.kernel && call.kernel->kernel == kernel ? call.kernel : &earlier;
   swcl_error error;
-  if (swcl_library_launch(call.device, known, &range, event, &error) == SWCL_OK) return CL_SUCCESS;
+  pthread_mutex_unlock(&lock); // a first launch may compile too
+  swcl_status status = swcl_library_launch(call.device, known, &range, event, &error);
+  pthread_mutex_lock(&lock);
+  if (status == SWCL_OK) return CL_SUCCESS;
   return swcl_fault_from(&error, error.code ? error.code : CL_OUT_OF_RESOURCES);
 }
 

@@ -1,6 +1,6 @@
 // CLBlast's GEMM as a family.
 #include "blas/bridge.h"
-#include "blas/family.h"
+#include "blas/clblast_parameters.h"
 
 #include <stdio.h>
 
@@ -9,20 +9,12 @@ enum { ROW_MAJOR = 101, PLAIN = 111, TRANSPOSED = 112 }; // from clblast_c.h
 // CLBlast indexes with int, and pads its copies by up to a tile each way.
 enum { MAX_SIDE = 16384, PADDING = 256 };
 
-static const swcl_gemm_parameter parameters[] = {{0}};
-
 static const char *lacks(const swcl_problem *problem) {
   if (problem->in == SWCL_BF16) return "the native back end, because CLBlast has no bf16";
   if (problem->in != problem->out) return "the native back end, because CLBlast does not mix types";
   if (problem->in == SWCL_F16 && !problem->device->about.info.fp16)
     return "the native back end, because CLBlast takes f16 only with cl_khr_fp16";
   return NULL;
-}
-
-static void defaults(const swcl_problem *problem, int *values) { (void)problem, (void)values; }
-
-static const char *objects(const swcl_problem *problem, const int *values) {
-  return (void)problem, (void)values, NULL;
 }
 
 // The factors go by value, so each type has a signature of its own.
@@ -54,26 +46,49 @@ CALLER(cl_double2)
 
 static const struct {
   char letter;
+  int code; // CLBlastPrecision
   int (*call)(void *, const swcl_problem *, const void *, const void *);
-} precisions[] = {[SWCL_F16] = {'H', call_cl_half},
-                  [SWCL_F32] = {'S', call_cl_float},
-                  [SWCL_F64] = {'D', call_cl_double},
-                  [SWCL_C64] = {'C', call_cl_float2},
-                  [SWCL_C128] = {'Z', call_cl_double2}};
+} precisions[] = {[SWCL_F16] = {'H', 16, call_cl_half},
+                  [SWCL_F32] = {'S', 32, call_cl_float},
+                  [SWCL_F64] = {'D', 64, call_cl_double},
+                  [SWCL_C64] = {'C', 3232, call_cl_float2},
+                  [SWCL_C128] = {'Z', 6464, call_cl_double2}};
+
+typedef int override_fn(cl_device_id, const char *, int, size_t, const char **, const size_t *);
+
+// Each plan has a device id of its own, so an override needs no undoing.
+static int override(override_fn *function, cl_device_id alias, int precision, const int *values) {
+  for (const swcl_clblast_group *group = swcl_clblast_groups; group->name; group++) {
+    if (values[group->first] < 0) continue;
+    const char *names[SWCL_MAX_PARAMETERS];
+    size_t numbers[SWCL_MAX_PARAMETERS];
+    for (size_t i = 0; i < group->count; i++) {
+      names[i] = swcl_clblast_parameters[group->first + i].name;
+      numbers[i] = (size_t)values[group->first + i];
+    }
+    int code = function(alias, group->name, precision, group->count, names, numbers);
+    if (code != 0) return code;
+  }
+  return 0;
+}
 
 static swcl_status call(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
-  (void)plan;
   char name[40];
-  void *function = NULL;
+  void *function = NULL, *overrider = NULL;
   cl_double2 alpha, beta;
   snprintf(name, sizeof name, "CLBlast%cgemm%s", precisions[problem->in].letter,
            problem->batch > 1 ? "StridedBatched" : "");
   SWCL_TRY(swcl_clblast_function(name, &function, error));
   SWCL_TRY(swcl_scalar_store(&problem->alpha, problem->in, &alpha, error));
   SWCL_TRY(swcl_scalar_store(&problem->beta, problem->in, &beta, error));
-  swcl_clblast_begin(problem->device, (swcl_hash){0});
-  return swcl_clblast_end(precisions[problem->in].call(function, problem, &alpha, &beta), name,
-                          error);
+  SWCL_TRY(swcl_clblast_function("CLBlastOverrideParameters", &overrider, error));
+  swcl_hash variant = {0};
+  swcl_hash_add(&variant, plan->values, sizeof plan->values);
+  cl_device_id alias = swcl_clblast_begin(problem->device, variant);
+  int code = override((override_fn *)overrider, alias, precisions[problem->in].code, plan->values);
+  if (code != 0) return swcl_clblast_end(code, "CLBlastOverrideParameters", error);
+  code = precisions[problem->in].call(function, problem, &alpha, &beta);
+  return swcl_clblast_end(code, name, error);
 }
 
 static bool fits(const swcl_matrix *matrix, int64_t batch, int64_t rows, int64_t columns) {
@@ -118,5 +133,9 @@ static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_
   return swcl_in_pieces(problem, limits, run_piece, plan, error);
 }
 
-const swcl_family swcl_clblast_family = {"clblast", parameters, lacks, NULL,
-                                         defaults,  objects,    run};
+const swcl_family swcl_clblast_family = {.name = "clblast",
+                                         .parameters = swcl_clblast_parameters,
+                                         .lacks = lacks,
+                                         .defaults = swcl_clblast_defaults,
+                                         .objects = swcl_clblast_objects,
+                                         .run = run};

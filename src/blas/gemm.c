@@ -208,7 +208,7 @@ static swcl_status explain(const swcl_array *a, const swcl_array *b, const swcl_
                            swcl_error *error) {
   product self;
   SWCL_TRY(check(a, b, c, options, &self, error));
-  *choice = (swcl_gemm_choice){"none", ""};
+  *choice = (swcl_gemm_choice){.kernel = "none"};
   if (!swcl_layout_count(&self.c.layout) || !self.problem.k ||
       swcl_is_value(&self.problem.alpha, 0))
     return SWCL_OK;

@@ -1,31 +1,41 @@
 #include "blas/select.h"
 
-#include <string.h>
+#include "blas/tuned.h"
+
+#include <stdio.h>
 
 typedef struct {
-  swcl_plan plans[8];
+  swcl_plan plans[16];
   size_t count;
-  const char *record; // that the first plan came from, or NULL
+  swcl_gemm_choice *choice; // if not NULL, it is told the record that the first plan came from
 } shortlist;
 
 static bool is_in_backend(const swcl_family *family, swcl_backend backend) {
   return backend == SWCL_AUTO || (family == &swcl_clblast_family) == (backend == SWCL_CLBLAST);
 }
 
+static void add_recorded(const swcl_problem *problem, swcl_backend backend, shortlist *list) {
+  const char *record = swcl_tuned_plan(problem, backend, &list->plans[list->count]);
+  if (record && list->count++ == 0 && list->choice)
+    snprintf(list->choice->record, sizeof list->choice->record, "%s", record);
+}
+
 static swcl_status draw_up(const swcl_problem *problem, const swcl_request *request,
                            shortlist *list, swcl_error *error) {
   list->count = 0;
-  list->record = NULL;
   if (request->kernel) {
     list->count = 1;
     return swcl_plan_parse(request->kernel, problem, &list->plans[0], error);
   }
+  if (request->backend == SWCL_AUTO) add_recorded(problem, SWCL_AUTO, list);
+  if (request->backend != SWCL_CLBLAST) add_recorded(problem, SWCL_NATIVE, list);
   const char *lacking = "a larger work-group or more local memory";
   for (const swcl_family *const *family = swcl_families; *family; family++) {
     if (!is_in_backend(*family, request->backend)) continue;
     const char *why = (*family)->lacks(problem);
     if (why) lacking = why;
     if (why || ((*family)->is_good_for && !(*family)->is_good_for(problem))) continue;
+    if (*family == &swcl_clblast_family) add_recorded(problem, SWCL_CLBLAST, list);
     swcl_plan *plan = &list->plans[list->count];
     plan->family = *family;
     plan->family->defaults(problem, plan->values);
@@ -37,14 +47,17 @@ static swcl_status draw_up(const swcl_problem *problem, const swcl_request *requ
 }
 
 static bool goes_through_real(const swcl_problem *problem, const swcl_request *request) {
-  bool clblast = request->kernel ? swcl_starts_with(request->kernel, swcl_clblast_family.name)
-                                 : request->backend == SWCL_CLBLAST;
-  return swcl_is_complex(problem->in) && !clblast;
+  if (!swcl_is_complex(problem->in)) return false;
+  if (request->kernel) return !swcl_starts_with(request->kernel, swcl_clblast_family.name);
+  if (request->backend != SWCL_AUTO) return request->backend == SWCL_NATIVE;
+  swcl_plan plan; // only CLBlast has plans for a complex type
+  return !swcl_tuned_plan(problem, SWCL_AUTO, &plan);
 }
 
 static swcl_status run_piece(const swcl_problem *problem, const void *request, swcl_error *error) {
   if (goes_through_real(problem, request)) return swcl_complex_run(problem, request, error);
   shortlist list;
+  list.choice = NULL;
   SWCL_TRY(draw_up(problem, request, &list, error));
   const swcl_runtime *runtime = problem->device->runtime;
   unsigned epoch = runtime->epoch;
@@ -74,10 +87,10 @@ swcl_status swcl_select_and_explain(const swcl_problem *problem, const swcl_requ
                                     swcl_gemm_choice *choice, swcl_error *error) {
   swcl_problem real =
       goes_through_real(problem, request) ? swcl_complex_as_real(problem) : *problem;
-  shortlist list;
+  shortlist list = {.choice = choice};
+  choice->record[0] = '\0';
   SWCL_TRY(draw_up(&real, request, &list, error));
   swcl_plan_format(&list.plans[0], choice->kernel, sizeof choice->kernel);
-  choice->record[0] = '\0';
-  if (list.record) strncat(choice->record, list.record, sizeof choice->record - 1);
+  swcl_tuned_explain(&real, choice);
   return SWCL_OK;
 }

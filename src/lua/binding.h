@@ -89,6 +89,7 @@ void push_nested(lua_State *L, const swcl_layout *layout, const char *elements);
 
 extern const object_type device_type, array_type, program_type, kernel_type, event_type;
 extern const luaL_Reg runtime_functions[], gemm_functions[], store_functions[];
+extern const luaL_Reg record_functions[], compare_functions[], crew_functions[];
 extern const luaL_Reg array_constructors[];
 
 int open_device(lua_State *L);

@@ -61,6 +61,9 @@ static int explain(lua_State *L) {
   lua_newtable(L);
   SET(L, string, "kernel", choice.kernel);
   if (choice.record[0]) SET(L, string, "record", choice.record);
+  if (choice.skipped[0]) SET(L, string, "skipped", choice.skipped);
+  SET(L, string, "type", choice.type);
+  SET(L, string, "shape_class", choice.shape);
   return 1;
 }
 
