@@ -7,7 +7,9 @@ static cl_int wait_for(swcl_session *session, cl_uint count, const cl_event *eve
     const swcl_proxy *event = (const swcl_proxy *)events[i];
     SWCL_PASS(swcl_session_need(session, events[i], SWCL_EVENT));
     swcl_command command = {.operation = SWCL_DO_WAIT, .object = event->number};
-    if (event->parent != unless_on) SWCL_PASS(swcl_session_call(session, command, NULL, 0));
+    if (event->parent == unless_on) continue;
+    SWCL_PASS(swcl_session_call(session, command, NULL, 0));
+    swcl_suspects_clear(session, event->detail);
   }
   return CL_SUCCESS;
 }
@@ -29,6 +31,7 @@ cl_int swcl_queue_post(swcl_proxy *queue, swcl_command command, const void *data
   cl_int code = swcl_session_post(session, command, data, length);
   if (made && code == CL_SUCCESS) {
     made->made_in = session->workers;
+    made->detail = session->launches;
     *event = (cl_event)made;
   } else {
     swcl_proxy_release(made);
@@ -53,16 +56,16 @@ static cl_int flush(cl_command_queue queue) {
   return SWCL_ENTERED(queue, SWCL_QUEUE, send_flush((swcl_proxy *)queue));
 }
 
-static cl_int send_finish(swcl_proxy *queue) {
+cl_int swcl_queue_drain(swcl_proxy *queue) {
   if (!swcl_is_present(queue)) return CL_SUCCESS;
   swcl_command command = {.operation = SWCL_DO_FINISH, .parent = queue->number};
   SWCL_PASS(swcl_session_call(queue->session, command, NULL, 0));
-  swcl_suspects_clear(queue->session);
+  swcl_suspects_clear(queue->session, queue->session->launches);
   return CL_SUCCESS;
 }
 
 static cl_int finish(cl_command_queue queue) {
-  return SWCL_ENTERED(queue, SWCL_QUEUE, send_finish((swcl_proxy *)queue));
+  return SWCL_ENTERED(queue, SWCL_QUEUE, swcl_queue_drain((swcl_proxy *)queue));
 }
 
 static cl_int get_event_info(cl_event event, cl_event_info property, size_t size, void *value,

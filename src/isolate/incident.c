@@ -9,9 +9,10 @@ void swcl_suspect(swcl_proxy *kernel) {
   swcl_session *session = kernel->session;
   swcl_proxy **suspects = session->suspects, *dropped = NULL;
   size_t count = session->suspect_count, at = 0;
+  kernel->kernel->launched = ++session->launches;
   if (count && suspects[count - 1] == kernel) return;
   while (at < count && suspects[at] != kernel) at++;
-  if (at == SWCL_MAX_SUSPECTS) at = 0;
+  if (at == SWCL_MAX_SUSPECTS) session->unlisted = suspects[at = 0]->kernel->launched;
   if (at < count) {
     dropped = suspects[at];
     memmove(&suspects[at], &suspects[at + 1], (--count - at) * sizeof(swcl_proxy *));
@@ -22,8 +23,15 @@ void swcl_suspect(swcl_proxy *kernel) {
   swcl_proxy_release(dropped);
 }
 
-void swcl_suspects_clear(swcl_session *session) {
-  while (session->suspect_count) swcl_proxy_release(session->suspects[--session->suspect_count]);
+void swcl_suspects_clear(swcl_session *session, uint64_t launches) {
+  size_t kept = 0;
+  for (size_t i = 0; i < session->suspect_count; i++)
+    if (session->suspects[i]->kernel->launched > launches)
+      session->suspects[kept++] = session->suspects[i];
+    else
+      swcl_proxy_release(session->suspects[i]);
+  session->suspect_count = kept;
+  if (session->unlisted <= launches) session->unlisted = 0;
 }
 
 static void put_signal(swcl_text *out, int number) {
@@ -62,13 +70,15 @@ static void put_ending(swcl_text *out, const swcl_link *link) {
 
 static void put_activity(swcl_text *out, const swcl_link *link, const swcl_incident_facts *facts) {
   const char *routine = facts->building ? "clBuildProgram" : swcl_routine_of(link->doing);
-  if (link->answered == 0) {
+  if (!facts->loaded) {
     swcl_text_put(out, " as it loaded");
   } else if (facts->kernel_count) {
     swcl_text_put(out, facts->kernel_count == 1 ? " while running kernel"
                                                 : " while running one of these kernels:");
     for (size_t i = 0; i < facts->kernel_count; i++)
       swcl_text_format(out, "%s '%s'", i ? "," : "", facts->kernels[i]->kernel->name);
+    if (facts->session->unlisted) swcl_text_put(out, " or an earlier one");
+    if (facts->kernel_count > 1) swcl_text_put(out, " (SWITCHCL_SYNC=1 tells which)");
     if (routine[0]) swcl_text_format(out, ", during %s", routine);
   } else {
     swcl_text_format(out, routine[0] ? " in %s" : " between calls%s", routine);
@@ -81,6 +91,7 @@ cl_int swcl_incident(swcl_session *session, swcl_link *link, swcl_proxy *program
   bool late = link->broken == SWCL_TOO_SLOW || link->broken == SWCL_INTERRUPTED;
   swcl_text message = {0};
   swcl_incident_facts facts = {.session = session,
+                               .loaded = loaded,
                                .building = program,
                                .kernels = session->suspects,
                                .kernel_count = holds_objects ? session->suspect_count : 0,
@@ -103,7 +114,7 @@ cl_int swcl_incident(swcl_session *session, swcl_link *link, swcl_proxy *program
   if (holds_objects) {
     runtime->epoch++;
     runtime->process = 0;
-    swcl_suspects_clear(session);
+    swcl_suspects_clear(session, session->launches);
   }
   free(report);
   swcl_text_free(&message);

@@ -88,7 +88,13 @@ static cl_int send_launch(swcl_proxy *queue, swcl_proxy *kernel, const swcl_laun
   kernel->kernel->launch = *launch;
   swcl_suspect(kernel);
   swcl_command command = {.operation = SWCL_DO_LAUNCH, .object = kernel->number};
-  return swcl_queue_post(queue, command, launch, sizeof *launch, event);
+  SWCL_PASS(swcl_queue_post(queue, command, launch, sizeof *launch, event));
+  cl_int code = queue->session->synchronous ? swcl_queue_drain(queue) : CL_SUCCESS;
+  if (code != CL_SUCCESS && event) {
+    swcl_proxy_release((swcl_proxy *)*event);
+    *event = NULL;
+  }
+  return code;
 }
 
 static cl_int enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,

@@ -28,7 +28,8 @@ bool swcl_link_break(swcl_link *link, swcl_breakage why) {
   if (link->broken) return false;
   link->broken = why;
   link->doing = link->process.shared ? link->process.shared->doing : SWCL_DO_SKIP;
-  swcl_process_stop(&link->process, why == SWCL_DIED || why == SWCL_GARBLED);
+  // A driver that always dies as it loads must not cost the others their cache at every listing.
+  swcl_process_stop(&link->process, link->answered && (why == SWCL_DIED || why == SWCL_GARBLED));
   return false;
 }
 
@@ -41,15 +42,19 @@ static wait begin_wait(const swcl_link *link) {
   return (wait){link->patience > 0 ? swcl_now() + link->patience : INFINITY, false};
 }
 
-// Returns when the channel has something to read, or after one slice of the wait.
-static bool pause_once(swcl_link *link, wait *limit) {
+static bool may_go_on(swcl_link *link, wait *limit) {
   double now = swcl_now();
   if (!limit->interrupted && swcl_interrupted()) {
     limit->interrupted = true;
     if (now + GRACE < limit->deadline) limit->deadline = now + GRACE;
   }
-  if (now >= limit->deadline)
-    return swcl_link_break(link, limit->interrupted ? SWCL_INTERRUPTED : SWCL_TOO_SLOW);
+  return now < limit->deadline ||
+         swcl_link_break(link, limit->interrupted ? SWCL_INTERRUPTED : SWCL_TOO_SLOW);
+}
+
+// Returns when the channel has something to read, or after one slice of the wait.
+static bool pause_once(swcl_link *link, wait *limit) {
+  if (!may_go_on(link, limit)) return false;
   // A child of the driver's could hold the channel open, so the supervisor's exit counts too.
   struct pollfd watched[] = {{link->process.channel, POLLIN, 0}, {link->process.lifeline, 0, 0}};
   if (poll(watched, 2, 50) > 0 && !watched[0].revents) return swcl_link_break(link, SWCL_DIED);
@@ -73,7 +78,7 @@ static bool read_reply(swcl_link *link, wait *limit) {
   swcl_reply reply;
   if (!read_exactly(link, &reply, sizeof reply, limit)) return false;
   if (reply.sequence == 0 && reply.length == 0) // a flood of these must not put off the deadline
-    return swcl_now() < limit->deadline || swcl_link_break(link, SWCL_TOO_SLOW);
+    return may_go_on(link, limit);
   uint32_t expected = link->answered + 1 ? link->answered + 1 : 1;
   if (link->answered == link->asked || reply.sequence != expected || reply.kind > SWCL_CRASH ||
       reply.length > SWCL_MAX_REPLY || reply.code > 0)

@@ -108,7 +108,7 @@ static cl_int send_read(const transfer *self, char *data) {
     SWCL_PASS(swcl_session_receive(session, sequences[slot]));
     memcpy(data + start, session->link.process.shared->window[slot], chunk_size(self, start));
   }
-  swcl_suspects_clear(session);
+  swcl_suspects_clear(session, session->launches);
   if (!self->event) return CL_SUCCESS;
   return swcl_queue_post(self->queue, (swcl_command){.operation = SWCL_DO_MARKER}, NULL, 0,
                          self->event);

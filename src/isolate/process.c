@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -36,6 +37,11 @@ static bool make_pair(int type, int *ours, int *theirs) {
 // It has no name, so nothing is left however the two end; and it is sealed, so the worker cannot
 // shrink it from under the host.
 static bool make_memory(swcl_process *process, int *memory) {
+  struct rlimit limit; // past it, ftruncate would kill the host with SIGXFSZ
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < sizeof(swcl_shared)) {
+    errno = EFBIG;
+    return false;
+  }
   *memory = raised(memfd_create("switchcl", MFD_CLOEXEC | MFD_ALLOW_SEALING));
   if (*memory < 0 || ftruncate(*memory, sizeof(swcl_shared)) != 0 ||
       fcntl(*memory, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0)
@@ -143,9 +149,10 @@ static hearing listen_once(swcl_process *process, double deadline) {
   }
 }
 
-void swcl_process_ask(swcl_process *process) {
+void swcl_process_ask(swcl_process *process, bool forget) {
   if (!process->supervisor || process->bulletin.ended) return;
-  send(process->lifeline, "?", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+  send(process->lifeline, &(char){forget ? SWCL_TELL_AND_FORGET : SWCL_TELL}, 1,
+       MSG_NOSIGNAL | MSG_DONTWAIT);
   listen_once(process, swcl_now() + 2);
 }
 

@@ -18,8 +18,8 @@ typedef struct {
 swcl_status swcl_process_start(swcl_process *process, const char *library, const swcl_strings *env,
                                bool compiles, swcl_error *error);
 
-// Brings the bulletin up to date.
-void swcl_process_ask(swcl_process *process);
+// Brings the bulletin up to date. With `forget`, later ones leave out what this one has.
+void swcl_process_ask(swcl_process *process, bool forget);
 
 // Kills the worker if it still runs, and frees all that it had. `failed` says that it broke down.
 void swcl_process_stop(swcl_process *process, bool failed);

@@ -54,6 +54,7 @@ void swcl_program_note_source(cl_program program, const swcl_text *source) {
 
 static bool send_build(swcl_link *link, swcl_command command, const swcl_text *text,
                        const swcl_text *options) {
+  swcl_driver_cache_renew(&link->process.cache);
   return swcl_link_upload(link, text->data, text->length) &&
          swcl_link_call(link, command, options->data, options->length + 1);
 }
@@ -95,31 +96,41 @@ static bool keep_results(swcl_link *link, swcl_program_state *state) {
   return true;
 }
 
-static cl_int compile_once(swcl_proxy *program) {
+static cl_int compile_once(swcl_proxy *program, double patience) {
   swcl_session *session = program->session;
   swcl_program_state *state = program->program;
   swcl_link *link = &session->compiler;
   if (session->builds >= BUILDS_PER_WORKER) swcl_link_close(link);
   if (!swcl_link_is_open(link)) SWCL_PASS(swcl_session_connect(session, link));
   session->builds++;
-  link->patience = session->runtime.build_patience;
+  swcl_process_ask(&link->process, true); // what earlier builds wrote is nothing to this one
+  link->patience = patience;
   swcl_command command = {.operation = SWCL_DO_COMPILE, .n = {swcl_device_index(program)}};
   if (!send_build(link, command, &state->source, &state->options)) return CL_DEVICE_NOT_AVAILABLE;
   if (!keep_results(link, state)) swcl_link_break(link, SWCL_GARBLED);
+  if (!link->broken && link->reply.code != CL_SUCCESS && link->reply.kind == SWCL_OK &&
+      !state->log.length) { // some compilers give their reason only on standard error
+    swcl_process_ask(&link->process, true);
+    swcl_text_put(&state->log, link->process.bulletin.output);
+  }
   if (state->log.failed || state->binary.failed || state->kernel_names.failed ||
       state->parameters.failed)
     return CL_OUT_OF_HOST_MEMORY;
   return link->broken ? CL_DEVICE_NOT_AVAILABLE : swcl_reply_code(link);
 }
 
-// The source is blamed only for a second death. The first may come from a damaged cache of the
-// driver's, which the next worker does not get, or may have happened while the worker was idle.
+// The source is blamed only for a second death. The first may come from what an earlier build left
+// behind, or from a kill while the worker was idle.
 static cl_int compile(swcl_proxy *program) {
   swcl_link *link = &program->session->compiler;
-  cl_int code = compile_once(program);
-  if (link->broken == SWCL_DIED) {
+  double patience = program->session->runtime.build_patience, began = swcl_now();
+  cl_int code = compile_once(program, patience);
+  double spent = swcl_now() - began;
+  // Without ample time left, a second try could only turn a crash into a timeout.
+  if (link->broken == SWCL_DIED && (patience == 0 || 3 * spent < patience)) {
     swcl_link_close(link);
-    code = compile_once(program);
+    code = compile_once(program, patience ? patience - spent : 0);
+    link->patience = patience;
   }
   return link->broken ? swcl_incident(program->session, link, program) : code;
 }

@@ -122,7 +122,10 @@ typedef struct {
   uint8_t platform_of[256];
 } swcl_greeting;
 
-// From the supervisor, in answer to any byte, and once more when the worker has ended.
+// What the host may send to the supervisor. The second also makes it forget the output so far.
+enum { SWCL_TELL = '?', SWCL_TELL_AND_FORGET = '!' };
+
+// From the supervisor, in answer to either, and once more when the worker has ended.
 typedef struct {
   int32_t ended, status; // as from waitpid
   char output[4096];     // the end of the worker's stderr

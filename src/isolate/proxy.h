@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
   char *name;
   swcl_launch launch; // the last one
+  uint64_t launched;  // and its number in the session
   size_t count;
   swcl_argument_state *arguments;
 } swcl_kernel_state;

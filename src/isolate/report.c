@@ -124,7 +124,9 @@ static void compose(report *self, const swcl_incident_facts *facts, const char *
 }
 
 char *swcl_report_write(const swcl_incident_facts *facts) {
-  char *folder = swcl_report_folder_create(), *worker = swcl_private_file("worker");
+  // A driver that cannot load fails at every listing, which must not push the other reports out.
+  char *folder = swcl_report_folder_create(facts->loaded ? NULL : facts->session->runtime.path);
+  char *worker = swcl_private_file("worker");
   report self = {.folder = folder, .failed = !folder || !worker};
   if (!self.failed) {
     compose(&self, facts, worker);

@@ -6,6 +6,7 @@
 typedef struct {
   swcl_session *session;
   const char *summary, *output;
+  bool loaded;          // the driver got that far
   swcl_proxy *building; // the program, or NULL
   swcl_proxy *const *kernels;
   size_t kernel_count;

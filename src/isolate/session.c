@@ -36,11 +36,14 @@ cl_int swcl_session_leave(void *handle, cl_int code) {
   return code;
 }
 
-cl_int swcl_reply_code(const swcl_link *link) {
+cl_int swcl_reply_code(swcl_link *link) {
   const swcl_reply *reply = &link->reply;
   if (reply->kind == SWCL_OK) return reply->code;
+  swcl_process_ask(&link->process, true);
+  const char *output = swcl_trim(link->process.bulletin.output);
   return swcl_fault(reply->kind, reply->code ? reply->code : CL_DEVICE_NOT_AVAILABLE,
-                    swcl_routine_of(reply->operation), "%s", link->answer.data);
+                    swcl_routine_of(reply->operation), "%s%s%s", swcl_text_string(&link->answer),
+                    output[0] ? "\nthe driver's last output:\n" : "", output);
 }
 
 static cl_int hear_greeting(swcl_session *session, swcl_link *link, swcl_greeting *greeting) {
@@ -198,9 +201,16 @@ static void close_session(swcl_runtime *runtime) {
 static void output(swcl_runtime *runtime, swcl_text *text) {
   swcl_session *session = (swcl_session *)runtime;
   pthread_mutex_lock(&session->lock);
-  swcl_process_ask(&session->link.process);
+  swcl_process_ask(&session->link.process, false);
   swcl_text_put(text, session->link.process.bulletin.output);
   pthread_mutex_unlock(&session->lock);
+}
+
+static bool is_synchronous(const char *const *env) {
+  const char *setting = secure_getenv("SWITCHCL_SYNC");
+  for (; env && *env; env++)
+    if (swcl_starts_with(*env, "SWITCHCL_SYNC=")) setting = strchr(*env, '=') + 1;
+  return setting && strcmp(setting, "1") == 0;
 }
 
 swcl_status swcl_isolated_open(const char *name, const char *path, const char *const *env,
@@ -212,6 +222,7 @@ swcl_status swcl_isolated_open(const char *name, const char *path, const char *c
   swcl_runtime *runtime = &session->runtime;
   pthread_mutex_init(&session->lock, NULL);
   session->fork_generation = swcl_fork_generation();
+  session->synchronous = is_synchronous(env);
   runtime->name = strdup(name);
   runtime->path = strdup(path);
   runtime->build_patience = SWCL_BUILD_DEADLINE;

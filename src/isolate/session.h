@@ -28,6 +28,9 @@ struct swcl_session {
   // The kernels launched since the queue was last seen empty, latest last; retained.
   swcl_proxy *suspects[SWCL_MAX_SUSPECTS];
   size_t suspect_count;
+  uint64_t launches; // so far; an event's `detail` is the count when it was made
+  uint64_t unlisted; // the last launch of a suspect that the list had no room for, or 0
+  bool synchronous;  // SWITCHCL_SYNC: each launch is waited for, so that there is one suspect
 };
 
 static inline bool swcl_is_present(const swcl_proxy *proxy) {
@@ -67,7 +70,7 @@ cl_int swcl_session_receive(swcl_session *session, uint32_t sequence);
 cl_int swcl_session_call(swcl_session *session, swcl_command command, const void *data,
                          size_t length);
 // The code of the reply that a link has just received.
-cl_int swcl_reply_code(const swcl_link *link);
+cl_int swcl_reply_code(swcl_link *link);
 
 // Asks the worker about an object. Unless it is an event, the answer is remembered.
 cl_int swcl_session_query(swcl_proxy *proxy, swcl_subject subject, cl_uint property, size_t size,
@@ -77,6 +80,8 @@ cl_int swcl_session_query(swcl_proxy *proxy, swcl_subject subject, cl_uint prope
 cl_int swcl_queue_prepare(swcl_proxy *queue, cl_uint count, const cl_event *wait_list);
 cl_int swcl_queue_post(swcl_proxy *queue, swcl_command command, const void *data, size_t length,
                        cl_event *event);
+
+cl_int swcl_queue_drain(swcl_proxy *queue);
 
 // These make an object in the worker; see context.c, program.c and kernel.c.
 cl_int swcl_context_make(swcl_proxy *context_or_queue);
@@ -88,4 +93,5 @@ void swcl_program_note_source(cl_program program, const swcl_text *source);
 // `program` is the one being built, or NULL.
 cl_int swcl_incident(swcl_session *session, swcl_link *link, swcl_proxy *program);
 void swcl_suspect(swcl_proxy *kernel);
-void swcl_suspects_clear(swcl_session *session);
+// The first `launches` launches are known to have ended.
+void swcl_suspects_clear(swcl_session *session, uint64_t launches);

@@ -12,6 +12,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#define TEMPORARY "compiler-"
 enum { ROOM_NEEDED = 32 << 20, MIN_LIMIT = 64 << 20 };
 
 static bool is_usable(const char *root) {
@@ -44,7 +45,11 @@ static unsigned long number_of(const char *path) {
 
 static int lock_folder(const char *path, int operation) {
   int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0 || flock(folder, operation | LOCK_NB) == 0) return folder;
+  struct stat info;
+  if (folder < 0) return -1;
+  // With no links, it was removed between the opening and the lock.
+  if (flock(folder, operation | LOCK_NB) == 0 && fstat(folder, &info) == 0 && info.st_nlink)
+    return folder;
   close(folder);
   return -1;
 }
@@ -58,7 +63,9 @@ static char *sweep(const char *root) {
     if (number_of(paths.items[i]) > current) current = number_of(paths.items[i]);
   for (size_t i = 0; i < paths.count; i++) {
     unsigned long number = number_of(paths.items[i]);
-    int lock = number && number < current ? lock_folder(paths.items[i], LOCK_EX) : -1;
+    bool old =
+        number ? number < current : swcl_starts_with(swcl_base_name(paths.items[i]), TEMPORARY);
+    int lock = old ? lock_folder(paths.items[i], LOCK_EX) : -1;
     if (lock < 0) continue;
     swcl_tree_remove(paths.items[i]);
     close(lock);
@@ -74,28 +81,44 @@ static void retire(const char *path) {
   free(next);
 }
 
-swcl_driver_cache swcl_driver_cache_lease(const char *chosen, bool growing) {
-  swcl_driver_cache cache = {NULL, -1};
-  char *root = find_root(chosen);
+// New programs are what makes the shared folder grow, so this is the time to check its size.
+static void bound(const char *current) {
   uint64_t limit = swcl_cache_limit() > MIN_LIMIT ? swcl_cache_limit() : MIN_LIMIT;
-  // Another process may retire and remove the folder between the listing and the lock.
+  if (swcl_tree_size(current) > limit) retire(current);
+}
+
+swcl_driver_cache swcl_driver_cache_lease(const char *chosen, bool compiles) {
+  swcl_driver_cache cache = {NULL, -1, compiles};
+  char *root = find_root(chosen);
+  // Another process may remove the folder before it is locked.
   for (int attempt = 0; root && attempt < 4 && cache.lock < 0; attempt++) {
     free(cache.path);
-    if (!(cache.path = sweep(root))) break;
-    if (growing && swcl_tree_size(cache.path) > limit) {
-      retire(cache.path);
-      continue;
+    cache.path = sweep(root);
+    if (cache.path && compiles) {
+      bound(cache.path);
+      free(cache.path);
+      cache.path = swcl_format("%s/" TEMPORARY "XXXXXX", root);
     }
-    mkdir(cache.path, 0700);
+    if (!cache.path) break;
+    if (compiles ? !mkdtemp(cache.path) : swcl_folder_make(cache.path) != 0) continue;
     cache.lock = lock_folder(cache.path, LOCK_SH);
   }
   free(root);
   return cache;
 }
 
+void swcl_driver_cache_renew(swcl_driver_cache *cache) {
+  if (!cache->path || swcl_is_folder(cache->path) || swcl_folder_make(cache->path) != 0) return;
+  if (cache->lock >= 0) close(cache->lock);
+  cache->lock = lock_folder(cache->path, LOCK_SH);
+}
+
 void swcl_driver_cache_return(swcl_driver_cache *cache, bool suspect) {
   if (!cache->path) return;
-  if (suspect) retire(cache->path);
+  if (cache->temporary)
+    swcl_tree_remove(cache->path);
+  else if (suspect)
+    retire(cache->path);
   if (cache->lock >= 0) close(cache->lock);
   free(cache->path);
   cache->path = NULL;

@@ -3,6 +3,10 @@
 // One damaged file in PoCL's cache aborts every later run, and PoCL cannot start without a folder
 // that it can write to. So workers use folders of ours, numbered 1, 2, ... The highest is current;
 // a crash starts the next one; and an old one is removed once no worker's host holds a lock on it.
+//
+// Damage can also go unnoticed: PoCL takes an empty file for a program with no kernels, and packs a
+// truncated one into its binary. The program cache would keep that for good, so a worker that
+// compiles gets an empty folder, which ends with it.
 #pragma once
 
 #include <stdbool.h>
@@ -10,11 +14,13 @@
 typedef struct {
   char *path; // NULL if there is none
   int lock;
+  bool temporary;
 } swcl_driver_cache;
 
-// `chosen` is a folder that the user has set aside for the driver, or NULL. `growing` says that the
-// driver is about to add to the cache, so that its size is worth checking.
-swcl_driver_cache swcl_driver_cache_lease(const char *chosen, bool growing);
+// `chosen` is a folder that the user has set aside for the driver, or NULL.
+swcl_driver_cache swcl_driver_cache_lease(const char *chosen, bool compiles);
+// Makes the folder again if the user has deleted it, as they may at any time.
+void swcl_driver_cache_renew(swcl_driver_cache *cache);
 // With `suspect`, no later lease gets this folder.
 void swcl_driver_cache_return(swcl_driver_cache *cache, bool suspect);
 

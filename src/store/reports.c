@@ -1,25 +1,38 @@
 #include "store/reports.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "store/folders.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum { KEPT = 20 };
 
-char *swcl_report_folder_create(void) {
-  char *root = swcl_data_folder("crashes"), *path = NULL, date[32];
+static void keep_newest(const char *root, const char *suffix, size_t count) {
+  swcl_strings paths = {0}; // their names sort by age
+  swcl_folder_list(root, suffix, &paths);
+  for (size_t i = 0; i + count < paths.count; i++) swcl_tree_remove(paths.items[i]);
+  swcl_strings_free(&paths);
+}
+
+char *swcl_report_folder_create(const char *topic) {
+  char *root = swcl_data_folder("crashes"), *path = NULL, date[32], suffix[32] = ".crash", hex[33];
+  if (topic) {
+    swcl_hash hash = {0};
+    swcl_hash_put(&hash, topic);
+    swcl_hash_hex(hash, hex);
+    snprintf(suffix, sizeof suffix, "-%.8s.crash", hex);
+  }
   struct timespec now;
   struct tm parts;
   clock_gettime(CLOCK_REALTIME, &now);
   strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &parts));
   if (root && swcl_folder_make(root) == 0) {
-    swcl_strings old = {0}; // their names sort by age
-    swcl_folder_list(root, ".crash", &old);
-    for (size_t i = 0; i + KEPT <= old.count; i++) swcl_tree_remove(old.items[i]);
-    swcl_strings_free(&old);
-    path = swcl_format("%s/%s-%09ld.crash", root, date, (long)now.tv_nsec);
+    if (topic) keep_newest(root, suffix, 0);
+    keep_newest(root, ".crash", KEPT - 1);
+    path = swcl_format("%s/%s-%09ld%s", root, date, (long)now.tv_nsec, suffix);
   }
   if (path && swcl_folder_make(path) != 0) {
     free(path);

@@ -209,14 +209,29 @@ static swcl_status query(swcl_worker *worker, const swcl_command *command, swcl_
   return SWCL_OK;
 }
 
+// Later commands still run, as they would in the host's own process: to drop a write that has
+// already returned would leave stale data in a healthy array.
+void swcl_defer_failure(swcl_worker *worker, uint32_t operation, const swcl_error *error) {
+  worker->lacks_buffer |= operation == SWCL_DO_SMALL_BUFFER;
+  if (worker->deferred.kind != SWCL_OK) return;
+  worker->deferred = *error;
+  worker->deferred_operation = operation;
+  // Callers answer other kinds by trying again, which here would succeed and hide the failure.
+  worker->deferred.kind = SWCL_DEVICE;
+  swcl_error_prefix(&worker->deferred, "an earlier command did not run: ");
+}
+
 void swcl_flush_pending(swcl_worker *worker) {
   const swcl_object *queue = find(worker, worker->unflushed);
+  swcl_error error;
   worker->unflushed = 0;
-  if (queue->handle) queue->cl->clFlush(queue->handle);
+  if (queue->handle && SWCL_CALL(queue->cl, &error, clFlush, queue->handle) != SWCL_OK)
+    swcl_defer_failure(worker, SWCL_DO_FLUSH, &error);
 }
 
 // After a kernel faults, NVIDIA's driver fails every call on the context for as long as it lives.
 bool swcl_driver_still_works(const swcl_worker *worker) {
+  if (worker->lacks_buffer) return false;
   for (size_t i = 0; i < worker->capacity; i++) {
     const swcl_object *queue = &worker->objects[i];
     if (!queue->handle || queue->made_by != SWCL_DO_QUEUE) continue;

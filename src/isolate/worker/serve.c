@@ -2,6 +2,7 @@
 #include "isolate/worker/worker.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,9 +38,22 @@ static void reply_error(uint32_t sequence, uint32_t operation, const swcl_error 
         error->message, strlen(error->message));
 }
 
+// Standard output is the host's, and only for what kernels print: a banner would spoil its JSON.
+static swcl_status load_quietly(swcl_worker *worker, const char *library, swcl_error *error) {
+  int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, SWCL_FIRST_FREE_FD);
+  if (output >= 0) dup2(STDERR_FILENO, STDOUT_FILENO);
+  swcl_status status = swcl_driver_open("", library, NULL, &worker->runtime, error);
+  fflush(stdout);
+  if (output >= 0) {
+    dup2(output, STDOUT_FILENO);
+    close(output);
+  }
+  return status;
+}
+
 static bool greet(swcl_worker *worker, const char *library) {
   swcl_error error;
-  if (swcl_driver_open("", library, NULL, &worker->runtime, &error) != SWCL_OK) {
+  if (load_quietly(worker, library, &error) != SWCL_OK) {
     reply_error(1, SWCL_DO_SKIP, &error);
     return false;
   }
@@ -64,47 +78,36 @@ static bool wait_for_command(swcl_worker *worker, uint64_t tail) {
   while (shared->head == tail) {
     char bytes[64];
     shared->worker_asleep = 1;
-    if (shared->head == tail && recv(SWCL_CHANNEL_FD, bytes, sizeof bytes, 0) == 0) return false;
+    ssize_t count = shared->head == tail ? recv(SWCL_CHANNEL_FD, bytes, sizeof bytes, 0) : 1;
+    if (count == 0 || (count < 0 && errno != EINTR)) return false;
     shared->worker_asleep = 0;
   }
   return true;
 }
 
-// A command that gets no reply cannot report its failure. That is kept for the next wait, and until
-// then nothing more is queued, since it might build on what did not happen.
-typedef struct {
-  swcl_error error;
-  uint32_t operation;
-  bool pending;
-} failure;
-
-static void run(swcl_worker *worker, const swcl_command *command, failure *earlier) {
+static void run(swcl_worker *worker, const swcl_command *command) {
   uint32_t operation = command->operation;
   bool waits = operation >= SWCL_DO_READ;
-  bool queues =
-      operation >= SWCL_DO_WRITE && operation <= SWCL_DO_MARKER && operation != SWCL_DO_ARGUMENT;
-  if (earlier->pending && queues) return;
   swcl_error error;
-  swcl_status status;
   worker->code = CL_SUCCESS;
   swcl_text_truncate(&worker->answer, 0);
-  if (earlier->pending && waits) {
-    error = earlier->error;
-    operation = earlier->operation;
-    status = error.kind;
-    earlier->pending = false;
-  } else {
-    status = swcl_execute(worker, command, &error);
-  }
+  if (operation == SWCL_DO_COMPILE) dup2(STDERR_FILENO, STDOUT_FILENO); // it never runs a kernel
+  swcl_status status = swcl_execute(worker, command, &error);
   if (status == SWCL_OK && worker->answer.failed) {
     swcl_text_free(&worker->answer);
     status = SWCL_NO_MEMORY(&error);
   }
   if (!command->sequence) {
-    if (status != SWCL_OK && !earlier->pending) *earlier = (failure){error, operation, true};
+    if (status != SWCL_OK) swcl_defer_failure(worker, operation, &error);
     return;
   }
-  if (waits) fflush(stdout);
+  if (waits || operation == SWCL_DO_COMPILE) fflush(stdout);
+  if (waits && worker->deferred.kind != SWCL_OK) {
+    error = worker->deferred;
+    operation = worker->deferred_operation;
+    status = error.kind;
+    worker->deferred.kind = SWCL_OK;
+  }
   if (status != SWCL_OK && !swcl_driver_still_works(worker)) error.kind = SWCL_CRASH;
   if (status != SWCL_OK)
     reply_error(command->sequence, operation, &error);
@@ -115,7 +118,6 @@ static void run(swcl_worker *worker, const swcl_command *command, failure *earli
 
 int swcl_serve(const char *library) {
   static swcl_worker worker;
-  static failure earlier;
   swcl_shared *shared = worker.shared =
       mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, SWCL_MEMORY_FD, 0);
   close(SWCL_MEMORY_FD);
@@ -125,7 +127,7 @@ int swcl_serve(const char *library) {
   for (uint64_t tail = 0; wait_for_command(&worker, tail);) {
     const swcl_command *command = (const swcl_command *)(shared->ring + tail % SWCL_RING_SIZE);
     atomic_store_explicit(&shared->doing, command->operation, memory_order_relaxed);
-    run(&worker, command, &earlier);
+    run(&worker, command);
     atomic_store_explicit(&shared->doing, SWCL_DO_SKIP, memory_order_relaxed);
     shared->tail = tail += swcl_command_size(command->length);
     // Waking the host for each small command would cost more than running it.

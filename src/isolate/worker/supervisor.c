@@ -78,6 +78,7 @@ static void watch(pid_t host, pid_t worker, int errors, int children) {
     char question;
     if (recv(SWCL_LIFELINE_FD, &question, 1, 0) <= 0) break;
     send(SWCL_LIFELINE_FD, &bulletin, sizeof bulletin, MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (question == SWCL_TELL_AND_FORGET) bulletin.output[0] = '\0';
   }
   kill(-worker, SIGKILL); // with whatever it has started, such as PoCL's linker
   while (waitpid(worker, &bulletin.status, 0) < 0 && errno == EINTR) {

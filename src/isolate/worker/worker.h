@@ -22,6 +22,11 @@ typedef struct {
   swcl_text answer;   // for the reply
   cl_int code;        // for the reply, where a failure needs no message
   uint32_t unflushed; // a queue
+  // The first failure of a command that got no reply, for the next wait; its kind is SWCL_OK if
+  // none.
+  swcl_error deferred;
+  uint32_t deferred_operation;
+  bool lacks_buffer; // one that the host believes in, and would hand out again and again
   // For COMPILE. It uses no object of the host's.
   cl_context context;
   size_t context_device;
@@ -35,6 +40,7 @@ int swcl_serve(const char *library);
 swcl_status swcl_execute(swcl_worker *worker, const swcl_command *command, swcl_error *error);
 swcl_status swcl_trial_compile(swcl_worker *worker, size_t device, const char *options,
                                swcl_error *error);
+void swcl_defer_failure(swcl_worker *worker, uint32_t operation, const swcl_error *error);
 void swcl_flush_pending(swcl_worker *worker);
 bool swcl_driver_still_works(const swcl_worker *worker);
 // Runs the command line of a crash report; see repeat.c.

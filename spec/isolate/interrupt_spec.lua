@@ -1,0 +1,76 @@
+-- Ctrl-C. None of these waits would end by itself before the script's own limit.
+local faults = require "spec.support.faults"
+local shell = require "spec.support.shell"
+
+-- `interrupt(f)` sends SIGINT while f waits. The interpreter handles only one, so each has a script.
+local PRELUDE = [[
+  local function interrupt(action)
+    faults.host.signal(faults.host.pid(), faults.host.SIGINT, 0.5)
+    local ok, message = pcall(action)
+    faults.host.join()
+    assert(not ok and message:find "interrupted", message)
+  end
+  local device = faults.open { env = {} }
+  local array = device:zeros({ 64 }, "i32")
+  local endless = assert(device:build(faults.case "kernel_hang")):kernel "k"
+]]
+
+local WAITS = {
+  finish = "endless(faults.RANGE, array) device:finish()",
+  ["a read"] = "endless(faults.RANGE, array) array:to_table()",
+  ["an event"] = "endless({ global = { 8 }, event = true }, array):seconds()",
+  ["a write"] = [[endless(faults.RANGE, array)
+    device:from_bytes(("x"):rep(16 << 20), { 16 << 20 }, "u8")]],
+  ["a stream of launches"] = "while true do endless(faults.RANGE, array) end",
+  -- The interpreter raises its own error only in the main thread, once that runs again.
+  ["a coroutine"] = [[coroutine.wrap(function()
+    endless(faults.RANGE, array)
+    local _, message = pcall(device.finish, device)
+    if not message:find "^switchcl: timeout: .*was interrupted" then os.exit(2) end
+  end)()]],
+  ["a flood of replies"] = 'faults.run(device, flood)',
+}
+
+describe("Ctrl-C", function()
+  for name, wait in pairs(WAITS) do
+    it("interrupts " .. name .. ", and the device works afterwards", function()
+      faults.script(PRELUDE .. ([[
+        local flood = faults.kernel(device, "lie_flood")
+        interrupt(function() %s end)
+        assert(select(2, pcall(array.to_table, array)):find "^switchcl: lost: ")
+        faults.check_gemm(device)]]):format(wait), faults.env())
+    end)
+  end
+
+  it("returns to the prompt of an interactive interpreter, as often as it is pressed", function()
+    local interrupt = "faults.host.signal(faults.host.pid(), faults.host.SIGINT, 0.5) "
+    local hang = 'faults.run(device, device:build(faults.case "kernel_hang"):kernel "k")'
+    local input = shell.write(shell.folder() .. "/input", table.concat({
+      'faults = require "spec.support.faults" device = require("switchcl").open "oclgrind"',
+      interrupt .. hang,
+      interrupt .. "coroutine.wrap(function() " .. hang .. " end)()",
+      'faults.check_gemm(device) print("still " .. "here")\n',
+    }, "\n"))
+    local output, status = shell.run("timeout 300 lua5.4 -i < " .. shell.quote(input))
+    assert.equal(0, status)
+    assert.matches("interrupted.*interrupted.*still here", output)
+  end)
+
+  it("interrupts a build, and loses no array", function()
+    faults.script(PRELUDE .. [[
+      local pocl = assert(cl.open "pocl")
+      local kept = pocl:array({ 5 }, "i32")
+      interrupt(function() pocl:build(faults.case "compiler_hang", { timeout = 1000 }) end)
+      assert(kept:to_table()[1] == 5)]], faults.env())
+  end)
+
+  it("interrupts opening and listing", function()
+    local env = faults.env()
+    env.OCL_ICD_FILENAMES = faults.UNRELIABLE
+    for _, call in ipairs { "cl.open { runtime = faults.UNRELIABLE,", "cl.runtimes {" } do
+      faults.script(PRELUDE .. ([[
+        interrupt(function() %s timeout = 1000, env = { UNRELIABLE_FAULT = "load-hang" } } end)
+        assert(array:to_table()[1] == 0)]]):format(call), env)
+    end
+  end)
+end)

@@ -1,0 +1,97 @@
+// A Lua module that does what hosts do and Lua cannot: fork, and meddle with signals and children.
+#include <lauxlib.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int push(lua_State *L, lua_Integer value) { return lua_pushinteger(L, value), 1; }
+static int number_at(lua_State *L, int index) { return (int)luaL_checkinteger(L, index); }
+static useconds_t delay_at(lua_State *L, int index) {
+  return (useconds_t)(1e6 * luaL_checknumber(L, index));
+}
+
+static int own_id(lua_State *L) { return push(L, getpid()); }
+static int split(lua_State *L) { return fflush(NULL), push(L, fork()); }
+static int rest(lua_State *L) { return usleep(delay_at(L, 1)), 0; }
+static int ignore(lua_State *L) { return signal(number_at(L, 1), SIG_IGN), 0; }
+static int close_descriptor(lua_State *L) { return close(number_at(L, 1)), 0; }
+
+static int wait_for(lua_State *L) {
+  int status = -1;
+  waitpid(number_at(L, 1), &status, 0);
+  return push(L, status);
+}
+
+static void reap(int number) {
+  (void)number;
+  while (waitpid(-1, NULL, WNOHANG) > 0) {
+  }
+}
+
+// Without SA_RESTART, so that it also interrupts every system call that it can.
+static int reap_children(lua_State *L) {
+  return (void)L, sigaction(SIGCHLD, &(struct sigaction){.sa_handler = reap}, NULL), 0;
+}
+
+static int handlers(lua_State *L) {
+  lua_newtable(L);
+  for (int number = 1; number < 32; number++) {
+    struct sigaction action = {0};
+    sigaction(number, NULL, &action);
+    lua_pushfstring(L, "%p", (void *)action.sa_handler);
+    lua_rawseti(L, -2, number);
+  }
+  return 1;
+}
+
+static struct {
+  pthread_t thread;
+  pid_t process;
+  int signal;
+  useconds_t delay;
+} pending;
+
+static void *send_pending(void *unused) {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, NULL);
+  usleep(pending.delay);
+  kill(pending.process, pending.signal);
+  return unused;
+}
+
+static int join(lua_State *L) {
+  if (pending.process) pthread_join(pending.thread, NULL);
+  pending.process = 0;
+  return (void)L, 0;
+}
+
+// signal(process, number, seconds) returns at once; join() waits until it has been sent.
+static int send_signal(lua_State *L) {
+  join(L);
+  luaL_argcheck(L, number_at(L, 1) > 1, 1, "not one process");
+  pending.signal = number_at(L, 2);
+  pending.delay = delay_at(L, 3);
+  pending.process = number_at(L, 1);
+  return pthread_create(&pending.thread, NULL, send_pending, NULL) ? luaL_error(L, "no thread") : 0;
+}
+
+int luaopen_unruly(lua_State *L) {
+  static const luaL_Reg functions[] = {{"pid", own_id},
+                                       {"fork", split},
+                                       {"sleep", rest},
+                                       {"ignore", ignore},
+                                       {"wait", wait_for},
+                                       {"reap_children", reap_children},
+                                       {"handlers", handlers},
+                                       {"signal", send_signal},
+                                       {"join", join},
+                                       {"close", close_descriptor},
+                                       {0}};
+  luaL_newlib(L, functions);
+#define CONSTANT(name) (lua_pushinteger(L, name), lua_setfield(L, -2, #name))
+  CONSTANT(SIGINT), CONSTANT(SIGKILL), CONSTANT(SIGCHLD), CONSTANT(SIGSTOP);
+  return 1;
+}
