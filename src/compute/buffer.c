@@ -67,7 +67,9 @@ static void drop(swcl_resource *resource) {
 }
 
 static swcl_status allocate(swcl_device *device, size_t size, cl_mem *memory, swcl_error *error) {
-  if (device->pool.released > RELEASED_LIMIT) SWCL_TRY(swcl_queue_finish(device, error));
+  uint64_t released = device->pool.released;
+  if (released > RELEASED_LIMIT || released > device->about.info.global_memory / 4)
+    SWCL_TRY(swcl_queue_finish(device, error));
   cl_int code = CL_SUCCESS;
   *memory = device->cl->clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, &code);
   swcl_status status = swcl_check(code, "clCreateBuffer", error);

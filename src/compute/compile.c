@@ -28,7 +28,8 @@ static swcl_hash cache_key(const swcl_device *device, const swcl_compile_request
   swcl_hash key = device->identity;
   struct stat library = {0}; // distributions patch a driver without changing its version
   stat(device->about.path, &library);
-  const int64_t facts[] = {library.st_size, library.st_mtime, request->wants_signatures,
+  const int64_t facts[] = {library.st_size, library.st_mtime,
+                           request->wants_signatures ? SWCL_SIGNATURE_FORMAT : 0,
                            request->patch != NULL};
   swcl_hash_add(&key, facts, sizeof facts);
   for (char **setting = environ; setting && *setting; setting++)

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_REENTRIES = 3 }; // how often a file may be open at once
+
 typedef struct {
   swcl_source *source;
   int depth;      // of #include
@@ -74,9 +76,20 @@ static bool ends_branch(const char *word) {
   return after_word(word, "else") || after_word(word, "elif") || after_word(word, "endif");
 }
 
+// The NAME in "ifndef NAME" or "if !defined(NAME)", or NULL.
+static const char *negated_name(const char *word) {
+  const char *condition = after_word(word, "if");
+  if (!condition) return after_word(word, "ifndef");
+  const char *name = *condition == '!' ? after_word(skip_blanks(condition + 1), "defined") : NULL;
+  if (!name) return NULL;
+  name += strspn(name, "( \t");
+  const char *end = name + swcl_identifier_length(name);
+  return *skip_blanks(end + strspn(end, ") \t")) == '\n' ? name : NULL;
+}
+
 // The NAME of "#ifndef NAME, #define NAME ... #endif" around the whole text, or NULL.
 static char *find_guard(const char *text) {
-  const char *line = next_token(text), *name = after_word(directive(line), "ifndef");
+  const char *line = next_token(text), *name = negated_name(directive(line));
   const char *defined = after_word(directive(next_token(next_line(line))), "define");
   size_t length = name ? swcl_identifier_length(name) : 0;
   if (!length || !defined || swcl_identifier_length(defined) != length ||
@@ -200,15 +213,19 @@ static swcl_status include(expansion *self, size_t index) {
   swcl_source_file *file = self->source->files[index];
   if ((file->guard || file->once) && (file->open || file->seen_at >= 0)) return SWCL_OK;
   if (self->depth == SWCL_MAX_INCLUDE_DEPTH)
-    return SWCL_FAIL(self->error, SWCL_BUILD,
-                     "includes nest more than %d deep at %s; does it lack an include guard?",
+    return SWCL_FAIL(self->error, SWCL_BUILD, "includes nest more than %d deep at %s",
                      SWCL_MAX_INCLUDE_DEPTH, file->name);
+  // Only the compiler knows whether some condition ends this cycle before it gets here.
+  if (file->open == MAX_REENTRIES) {
+    swcl_text_put(&self->source->text, "#error this include is in a cycle: add an include guard");
+    return SWCL_OK;
+  }
   swcl_text_format(&self->source->text, "#ifndef SWCL_ONCE_%zu", index);
-  file->open = true;
+  file->open++;
   self->depth++;
   SWCL_TRY(expand(self, index));
   self->depth--;
-  file->open = false;
+  file->open--;
   file->seen_at = self->conditions;
   swcl_text_put(&self->source->text, "\n\n#endif");
   return SWCL_OK;

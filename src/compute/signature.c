@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 
+#define POINTEE "__typeof__" // starts the element type of a pointer that a typedef hides
+
 static const char *const spaces[] = {"", "global", "constant", "local", "opaque"};
 static const size_t widths[] = {1, 2, 3, 4, 8, 16};
 
@@ -42,14 +44,14 @@ void swcl_parameter_parse(char *line, swcl_parameter *parameter) {
 }
 
 void swcl_parameter_format(const swcl_parameter *parameter, swcl_text *out) {
-  if (parameter->space == SWCL_BY_VALUE || parameter->space == SWCL_OPAQUE)
-    swcl_text_format(out, "%s %s", parameter->declared, parameter->name);
-  else
-    swcl_text_format(out, "%s %s *%s", spaces[parameter->space], parameter->declared,
+  if (swcl_ends_with(parameter->declared, "*"))
+    swcl_text_format(out, "%s %s%s", spaces[parameter->space], parameter->declared,
                      parameter->name);
+  else
+    swcl_text_format(out, "%s %s", parameter->declared, parameter->name);
 }
 
-// What is known so far. `lines` lack their last two fields, and `types` has the declared type of
+// What is known so far. `lines` lack their last two fields, and `types` has the element type of
 // each line, or "" for a kernel's.
 typedef struct {
   swcl_device *device;
@@ -80,14 +82,16 @@ static swcl_status read_parameter(reader *self, cl_kernel kernel, cl_uint index,
        strcmp(declared, "queue_t") == 0) &&
       swcl_ends_with(declared, "_t"))
     space = SWCL_OPAQUE;
-  else if (!pointer && space != SWCL_BY_VALUE)
-    declared = "void"; // a typedef of the pointer itself hides what it points to
-  swcl_strings_add(&self->lines, "\t%s\t%s\t%s", spaces[space], name->data, declared);
-  swcl_strings_add(&self->types, "%s", declared);
+  swcl_strings_add(&self->lines, "\t%s\t%s\t%s%s", spaces[space], name->data, declared,
+                   pointer ? " *" : "");
+  bool hides_pointer = !pointer && space != SWCL_BY_VALUE && space != SWCL_OPAQUE;
+  swcl_strings_add(&self->types, hides_pointer ? POINTEE "(*(%s)0)" : "%s", declared);
+  if (self->types.failed) return SWCL_NO_MEMORY(self->error);
+  const char *element = self->types.items[self->types.count - 1];
   swcl_parameter plain;
-  if (space != SWCL_OPAQUE && !parse_plain(declared, &plain) && strcmp(declared, "void") != 0 &&
-      !swcl_strings_has(&self->unknown, declared))
-    swcl_strings_add(&self->unknown, "%s", declared);
+  if (space != SWCL_OPAQUE && !parse_plain(element, &plain) && strcmp(element, "void") != 0 &&
+      !swcl_strings_has(&self->unknown, element))
+    swcl_strings_add(&self->unknown, "%s", element);
   return SWCL_OK;
 }
 
@@ -126,9 +130,12 @@ static void write_probe(const reader *self, swcl_text *text) {
   swcl_text_format(text, ")\n%s%skernel void swcl_probe(global uint *swcl_out) {\n",
                    info->fp64 ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
                    info->fp16 ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "");
-  for (size_t i = 0; i < self->unknown.count; i++)
+  for (size_t i = 0; i < self->unknown.count; i++) {
+    const char *type = self->unknown.items[i];
     swcl_text_format(text, "  swcl_out[%zu] = SWCL_PLAIN(%s);\n  swcl_out[%zu] = sizeof(%s);\n",
-                     2 * i, self->unknown.items[i], 2 * i + 1, self->unknown.items[i]);
+                     2 * i, type, 2 * i + 1,
+                     swcl_starts_with(type, POINTEE) ? "char" : type); // void has no size
+  }
   swcl_text_put(text, "}\n");
 }
 

@@ -3,13 +3,15 @@
 //
 //   TAB space TAB name TAB declared type TAB plain type TAB size
 //
-// The declared type is as the source wrote it, without the '*' of a pointer. The plain type is the
-// built-in type that it stands for, such as float4, or "?" for a struct. The size is that of the
-// type; 0 if it is not known.
+// The declared type is as the source wrote it, without qualifiers. The plain type is the
+// built-in type that it stands for or points to, such as float4, or "?" for a struct. The size is
+// that of the type; 0 if it is not known.
 #pragma once
 
 #include "compute/device.h"
 #include "compute/source.h"
+
+enum { SWCL_SIGNATURE_FORMAT = 2 }; // part of the cache's key
 
 typedef struct {
   enum { SWCL_BY_VALUE, SWCL_GLOBAL, SWCL_CONSTANT, SWCL_LOCAL, SWCL_OPAQUE } space;

@@ -16,8 +16,8 @@ typedef struct {
   swcl_text text; // without a byte order mark, and with \n for every line break
   // For skipping a second inclusion; see include.c.
   char *identity, *guard;
-  bool once, open;
-  int seen_at;
+  bool once;
+  int open, seen_at;
 } swcl_source_file;
 
 typedef struct {

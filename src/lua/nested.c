@@ -19,6 +19,20 @@ static _Noreturn void refuse(lua_State *L, const packer *self, size_t depth, con
   raise_misuse(L, "values%s: %s", lua_tostring(L, -1), why);
 }
 
+// A number outside 1 to `length` would be dropped unseen. Other keys, such as table.pack's n, are
+// not elements.
+static void check_keys(lua_State *L, const packer *self, size_t depth, lua_Integer length) {
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+    if (lua_type(L, -2) != LUA_TNUMBER && length > 0) continue;
+    lua_Integer key = lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0;
+    if (key < 1 || key > length)
+      refuse(L, self, depth,
+             lua_pushfstring(
+                 L, "the key %s is not in the list, which starts at index 1 and has no gap",
+                 luaL_tolstring(L, -2, NULL)));
+  }
+}
+
 // Packs the value on top of the stack.
 static void pack(lua_State *L, packer *self, size_t depth) {
   swcl_scalar scalar;
@@ -39,8 +53,7 @@ static void pack(lua_State *L, packer *self, size_t depth) {
     refuse(L, self, depth,
            lua_pushfstring(L, "the table is ragged: this row has %I elements, and the first has %I",
                            (lua_Integer)lua_rawlen(L, -1), wanted));
-  if (wanted == 0 && (lua_pushnil(L), lua_next(L, -2)))
-    refuse(L, self, depth, "expected a list that starts at index 1");
+  check_keys(L, self, depth, wanted);
   for (lua_Integer i = 1; i <= wanted; i++) {
     lua_rawgeti(L, -1, self->path[depth] = i);
     pack(L, self, depth + 1);
