@@ -94,7 +94,8 @@ describe("discovery", function()
   end)
 
   it("reads .icd files as editors save them", function()
-    for name, form in pairs { bom = "\xEF\xBB\xBF%s\n", crlf = "%s\r\n", cr = "\r%s\r", nul = "%s\0",
+    for name,
+      form in pairs { bom = "\xEF\xBB\xBF%s\n", crlf = "%s\r\n", cr = "\r%s\r", nul = "%s\0",
       blanks = "\n \n\t%s \n\n", comment = "# a driver\n%s" } do
       shell.write(("%s/%s.icd"):format(folder, name), form:format(mock(name)))
     end
