@@ -50,7 +50,8 @@ for _, runtime in ipairs { "pocl", "rusticl", "oclgrind" } do
             assert.same({ 1, 2, 3 }, bystander:to_table())
           else
             local kernel = assert(program, message):kernel "k"
-            expect.error(kind, function() faults.run(device, kernel) end, part, runtime, "kernel 'k'")
+            expect.error(kind, function() faults.run(device, kernel) end,
+              part, runtime, "kernel 'k'")
             expect.error("lost", function() bystander:to_table() end)
           end
           faults.check_gemm(device)

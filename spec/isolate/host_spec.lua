@@ -102,7 +102,7 @@ describe("a forked child", function()
 end)
 
 describe("a worker", function()
-  it("has no descriptor of the host's but standard output, and no socket but its channel", function()
+  it("has only the host's standard output, and no socket but its channel", function()
     local stray <close> = assert(io.open(shell.write(shell.folder() .. "/stray", "")))
     local first <close> = assert(cl.open "oclgrind")
     local device <close> = assert(cl.open "oclgrind")
@@ -128,7 +128,7 @@ describe("a worker", function()
     expect.text(shell.read(("/proc/%d/environ"):format(one.worker)), "POCL_DEVICES=basic\0")
   end)
 
-  it("is gone, with its compiler, once its device is closed, even amid an endless kernel", function()
+  it("is gone, with its compiler, once its device is closed amid an endless kernel", function()
     local before = faults.children()
     local device = assert(cl.open "oclgrind")
     local source = faults.case "kernel_hang" .. "// " .. math.random(0)
@@ -141,7 +141,7 @@ describe("a worker", function()
   end)
 
   for _, forks in ipairs { false, true } do
-    it("ends when its host is killed" .. (forks and ", though a fork of it lives on" or ""), function()
+    it("ends when its host is killed" .. (forks and ", leaving a fork" or ""), function()
       local note = shell.folder() .. "/processes"
       local _, status = shell.lua(([[
         local faults = require "spec.support.faults"
@@ -174,8 +174,9 @@ describe("a worker", function()
     local function activity()
       local worker = device.worker
       local supervisor = faults.process(worker).parent
+      local switches = "cat /proc/%d/task/*/status /proc/%d/status | grep ctxt"
       return faults.process(worker).ticks + faults.process(supervisor).ticks,
-        shell.run(("cat /proc/%d/task/*/status /proc/%d/status | grep ctxt"):format(worker, supervisor))
+        shell.run(switches:format(worker, supervisor))
     end
     faults.host.sleep(0.5)
     local before = { activity() }
@@ -189,7 +190,8 @@ describe("output", function()
     it("of a kernel's printf reaches the user in order, even at exit, on " .. runtime, function()
       assert.equal("before\nkernel 0\nafter\nkernel 0\n", faults.script(([[
         local device = assert(cl.open %q)
-        local say = faults.kernel(device, "say", 'if (get_global_id(0) == 0) printf("kernel %%d\\n", o[0]);')
+        local say = faults.kernel(device, "say",
+          'if (get_global_id(0) == 0) printf("kernel %%d\\n", o[0]);')
         print "before"
         faults.run(device, say)
         print "after"

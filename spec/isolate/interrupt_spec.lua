@@ -2,7 +2,7 @@
 local faults = require "spec.support.faults"
 local shell = require "spec.support.shell"
 
--- `interrupt(f)` sends SIGINT while f waits. The interpreter handles only one, so each has a script.
+-- `interrupt(f)` sends SIGINT while f waits. The interpreter handles only one in a script.
 local PRELUDE = [[
   local function interrupt(action)
     faults.host.signal(faults.host.pid(), faults.host.SIGINT, 0.5)

@@ -34,7 +34,8 @@ describe("a driver that fails as it loads", function()
   it("makes open return an error", function()
     for fault, expected in pairs { ["load-crash"] = "crash", ["load-hang"] = "timeout" } do
       local device, message, kind = cl.open {
-        runtime = faults.UNRELIABLE, env = faults.env(fault), timeout = expected == "timeout" and 0.3 or nil,
+        runtime = faults.UNRELIABLE, env = faults.env(fault),
+        timeout = expected == "timeout" and 0.3 or nil,
       }
       assert.is_nil(device)
       assert.equal(expected, kind)

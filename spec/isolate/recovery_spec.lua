@@ -17,7 +17,7 @@ describe("a device whose driver fails", function()
     return expect.error(kind, function() faults.run(device, kernel) end, ...)
   end
 
-  it("names the signal, the driver, the kernel and the call, with the driver's last words", function()
+  it("names the signal, the driver, the kernel and the call, with the last output", function()
     provoke("crash", "crash", "unreliable died of SIGSEGV while running kernel 'crash'",
       "clEnqueueNDRangeKernel", "the driver's last words")
   end)
@@ -163,7 +163,7 @@ describe("a device whose driver fails", function()
       expect.error("device", function() event:seconds() end, "clFlush")
     end)
 
-    it("keeps its arrays if a large one does not fit, and starts afresh if not even a small one does", function()
+    it("starts afresh only if not even a small array fits", function()
       local array = device:zeros({ 64 }, "i32")
       faults.kernel(device, "exhaust")(RANGE, array)
       expect.error("memory", function() device:zeros({ 1 << 20 }, "f32") end)

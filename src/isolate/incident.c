@@ -100,7 +100,8 @@ cl_int swcl_incident(swcl_session *session, swcl_link *link, swcl_proxy *program
   put_ending(&message, link);
   put_activity(&message, link, &facts);
   facts.summary = swcl_text_string(&message);
-  char *report = link->broken == SWCL_INTERRUPTED ? NULL : swcl_report_write(&facts);
+  char *report =
+      session->reports && link->broken != SWCL_INTERRUPTED ? swcl_report_write(&facts) : NULL;
   if (loaded)
     swcl_text_put(&message, holds_objects
                                 ? ". Its arrays are lost; the device and its programs still work"

@@ -206,11 +206,12 @@ static void output(swcl_runtime *runtime, swcl_text *text) {
   pthread_mutex_unlock(&session->lock);
 }
 
-static bool is_synchronous(const char *const *env) {
-  const char *setting = secure_getenv("SWITCHCL_SYNC");
-  for (; env && *env; env++)
-    if (swcl_starts_with(*env, "SWITCHCL_SYNC=")) setting = strchr(*env, '=') + 1;
-  return setting && strcmp(setting, "1") == 0;
+// The device's own `env` comes before the host's environment.
+static bool is_set_to(const char *const *env, const char *name, const char *value) {
+  const char *setting = secure_getenv(name);
+  for (size_t length = strlen(name); env && *env; env++)
+    if (swcl_starts_with(*env, name) && (*env)[length] == '=') setting = *env + length + 1;
+  return setting && strcmp(setting, value) == 0;
 }
 
 swcl_status swcl_isolated_open(const char *name, const char *path, const char *const *env,
@@ -222,7 +223,8 @@ swcl_status swcl_isolated_open(const char *name, const char *path, const char *c
   swcl_runtime *runtime = &session->runtime;
   pthread_mutex_init(&session->lock, NULL);
   session->fork_generation = swcl_fork_generation();
-  session->synchronous = is_synchronous(env);
+  session->synchronous = is_set_to(env, "SWITCHCL_SYNC", "1");
+  session->reports = !is_set_to(env, "SWITCHCL_CRASH_REPORTS", "0");
   runtime->name = strdup(name);
   runtime->path = strdup(path);
   runtime->build_patience = SWCL_BUILD_DEADLINE;

@@ -15,6 +15,7 @@ enum { SWCL_MAX_SUSPECTS = 8 };
 struct swcl_session {
   swcl_runtime runtime;
   swcl_strings env;
+  bool reports; // a crash leaves one
   pthread_mutex_t lock;
   unsigned fork_generation;
   swcl_proxies proxies;

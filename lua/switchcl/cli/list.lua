@@ -24,7 +24,7 @@ return {
     end
     if #rows > 1 then output.table(rows) end
     for _, runtime in ipairs(runtimes) do
-      if not runtime.ok then print(("%s is not usable: %s"):format(runtime.name, runtime.reason)) end
+      if not runtime.ok then print(runtime.name .. " is not usable: " .. runtime.reason) end
     end
   end,
 }

@@ -3,6 +3,19 @@ local json = require "dkjson"
 
 local output = {}
 
+--- JSON must be UTF-8, but a compiler's log quotes source in any encoding.
+---@param text string
+---@return string
+local function as_utf8(text)
+  local parts, from = {}, 1
+  while true do
+    local valid, bad = utf8.len(text, from)
+    if valid then return table.concat(parts) .. text:sub(from) end
+    parts[#parts + 1] = text:sub(from, bad - 1) .. "\u{FFFD}"
+    from = bad + 1
+  end
+end
+
 --- Keys are sorted, so that equal reports are equal texts.
 ---@param value table
 function output.json(value)
@@ -15,7 +28,7 @@ function output.json(value)
   end
   collect(value)
   table.sort(keys)
-  print(json.encode(value, { indent = true, keyorder = keys }))
+  print(as_utf8(json.encode(value, { indent = true, keyorder = keys }) --[[@as string]]))
 end
 
 --- Rows of cells, in aligned columns.
@@ -30,9 +43,21 @@ function output.table(rows)
   end
   for _, row in ipairs(rows) do
     local cells = {}
-    for i, cell in ipairs(row) do cells[i] = tostring(cell) .. (" "):rep(widths[i] - width(cell)) end
+    for i, cell in ipairs(row) do
+      cells[i] = tostring(cell) .. (" "):rep(widths[i] - width(cell))
+    end
     print((table.concat(cells, "  "):gsub(" +$", "")))
   end
+end
+
+--- The lines of a text that are not empty, each after some spaces.
+---@param text string
+---@param spaces integer
+---@return string
+function output.indent(text, spaces)
+  local lines = {}
+  for line in text:gmatch "[^\r\n]+" do lines[#lines + 1] = (" "):rep(spaces) .. line end
+  return table.concat(lines, "\n")
 end
 
 ---@param bytes number

@@ -1,0 +1,73 @@
+local expect = require "spec.support.expect"
+local faults = require "spec.support.faults"
+local json = require "dkjson"
+local shell = require "spec.support.shell"
+
+describe("switchcl doctor", function()
+  local env, vendors
+  before_each(function()
+    env, vendors = faults.home(faults.env "banner"), shell.folder()
+    env.OCL_ICD_VENDORS, env.SWITCHCL_WELL_KNOWN = vendors, "0"
+  end)
+
+  it("says what is installed, and probes each device", function()
+    shell.write(vendors .. "/a.icd", faults.library "oclgrind")
+    shell.write(vendors .. "/b.icd", faults.library "rusticl")
+    local output, status = shell.run("switchcl doctor", env)
+    assert.equal(0, status, output)
+    expect.text(output, faults.library "oclgrind", "libclblast.so.1", "oclgrind device 1",
+      "rusticl device 1")
+    assert.equal(11, select(2, output:gsub("  passed  ", "")))
+    assert.matches("f64 +absent", output)
+  end)
+
+  it("says what was rejected, and how to mend it", function()
+    local gone = shell.write(vendors .. "/gone.icd", "/nowhere/libgone.so")
+    local empty = shell.write(vendors .. "/empty.icd", "\n")
+    shell.write(vendors .. "/rusticl.icd", faults.library "rusticl")
+    shell.write(vendors .. "/unreliable.icd", faults.UNRELIABLE)
+    env.UNRELIABLE_FAULT, env.RUSTICL_ENABLE = "load-crash", ""
+    env.SWITCHCL_CLBLAST = "libabsent.so"
+    local output, status = shell.run("switchcl doctor", env)
+    assert.equal(1, status)
+    expect.text(output, "correct or remove " .. gone, "the one line of " .. empty, "RUSTICL_ENABLE",
+      "SIGSEGV as it loaded", "Update the driver", "apt install libclblast1",
+      "No OpenCL runtime works", "apt install pocl-opencl-icd")
+  end)
+
+  it("reports a failed probe, goes on, and stores the verdict", function()
+    shell.write(vendors .. "/unreliable.icd", faults.UNRELIABLE)
+    env.UNRELIABLE_FAULT = "banner vector-arrays"
+    local output, status = shell.run("switchcl doctor --json", env)
+    assert.equal(1, status)
+    local device = json.decode(output).devices[1]
+    assert.equal("unreliable 1", device.driver)
+    assert.equal(6, #device.probes)
+    for _, probe in ipairs(device.probes) do
+      assert.equal(probe.name ~= "vector-arrays", probe.passed, probe.detail)
+    end
+    expect.text(device.probes[2].remedy, "arrays of scalars")
+    assert.equal("false\n",
+      faults.script('print(assert(cl.open "unreliable"):verdict "vector-arrays")', env))
+    assert.matches("vector%-arrays +FAILED +crash: ", (shell.run("switchcl doctor", env)))
+  end)
+
+  it("probes one runtime alone, and says so if it will not open", function()
+    local output, status = shell.run("switchcl doctor --json --runtime oclgrind")
+    assert.equal(0, status)
+    assert.equal(1, #json.decode(output).devices)
+    output, status = shell.run("switchcl doctor --runtime nonesuch", env)
+    assert.equal(1, status)
+    expect.text(output, "no runtime is called 'nonesuch'")
+  end)
+end)
+
+describe("every command", function()
+  it("has --help, which names --json", function()
+    for _, name in ipairs { "list", "doctor", "build", "cache" } do
+      local output, status = shell.run(("switchcl %s --help"):format(name))
+      assert.equal(0, status)
+      expect.text(output, "Usage: switchcl " .. name, "--json")
+    end
+  end)
+end)
