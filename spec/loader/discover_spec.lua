@@ -156,6 +156,12 @@ describe("a runtime that was asked for", function()
     end)
   end
 
+  it("is refused in a process that holds another version of it", function()
+    local pocl <close> = assert(cl.open { runtime = "pocl", isolate = false })
+    local twin = shell.write(shell.folder() .. "/libtwin.so", shell.read(pocl.path))
+    refusal({ runtime = twin, isolate = false }, "another libpocl.so", "open it isolated")
+  end)
+
   it("may be the system's ICD loader", function()
     local device <close> = assert(cl.open { runtime = "libOpenCL.so.1",
       env = { OCL_ICD_VENDORS = "/etc/OpenCL/vendors/pocl.icd" } })

@@ -1,5 +1,6 @@
 // Fills tables from a library loaded into this process.
 #include "base/fork.h"
+#include "loader/elf.h"
 #include "loader/query.h"
 #include "loader/runtime.h"
 #include "loader/signals.h"
@@ -215,10 +216,24 @@ static swcl_status set_environment(const char *const *env, bool loaded, swcl_err
   return SWCL_OK;
 }
 
+// A driver's plug-ins find it by its SONAME, so a second version would get the first one's: two of
+// PoCL corrupt the heap. ICD loaders have no plug-ins of that kind.
+static swcl_status check_no_twin(const char *path, swcl_error *error) {
+  char soname[256];
+  if (!swcl_elf_soname(path, soname, sizeof soname) || swcl_starts_with(soname, "libOpenCL.") ||
+      !dlopen(soname, RTLD_NOW | RTLD_NOLOAD))
+    return SWCL_OK;
+  return SWCL_FAIL(
+      error, SWCL_RUNTIME,
+      "another %s is already loaded in this process, and the two would mix; open it isolated",
+      soname);
+}
+
 static swcl_status load(const char *name, const char *path, const char *const *env, driver **found,
                         bool *keep_sigfpe, swcl_error *error) {
   void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
   *found = library ? find_loaded(library) : NULL;
+  if (!library) SWCL_TRY(check_no_twin(path, error));
   SWCL_TRY(set_environment(env, *found != NULL, error));
   if (*found && (*found)->fork_generation != swcl_fork_generation())
     return SWCL_FAIL(error, SWCL_RUNTIME,

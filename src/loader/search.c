@@ -1,14 +1,11 @@
 #include "loader/search.h"
 
 #include "base/file.h"
+#include "loader/elf.h"
 
-#include <dlfcn.h>
-#include <fcntl.h>
 #include <glob.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_CONF_SIZE = 1 << 20, MAX_CONF_DEPTH = 4 };
 
@@ -36,20 +33,6 @@ static void add_configured(swcl_strings *folders, const char *pattern, int depth
   globfree(&files);
 }
 
-// Multiarch systems hold libraries of one name for several processors.
-static bool is_for_this_processor(const char *path) {
-  Dl_info self;
-  ElfW(Ehdr) header;
-  int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (file < 0) return false;
-  bool whole = read(file, &header, sizeof header) == (ssize_t)sizeof header;
-  close(file);
-  if (!whole || !dladdr((void *)is_for_this_processor, &self)) return false;
-  const ElfW(Ehdr) *own = self.dli_fbase;
-  return memcmp(header.e_ident, own->e_ident, EI_VERSION) == 0 &&
-         header.e_machine == own->e_machine;
-}
-
 char *swcl_library_search(const char *name) {
   if (strchr(name, '/')) return realpath(name, NULL);
   swcl_strings folders = {0};
@@ -59,7 +42,7 @@ char *swcl_library_search(const char *name) {
   char *found = NULL;
   for (size_t i = 0; i < folders.count && !found; i++) {
     char *path = swcl_format("%s/%s", folders.items[i], name);
-    if (path && is_for_this_processor(path)) found = realpath(path, NULL);
+    if (path && swcl_elf_is_native(path)) found = realpath(path, NULL);
     free(path);
   }
   swcl_strings_free(&folders);
