@@ -43,6 +43,19 @@ devices.each(function(label, device)
       end
     end)
 
+    it("is filled exactly, wherever small elements start and end", function()
+      for _, dtype in ipairs { "u8", "i16" } do
+        for offset = 0, 3 do
+          for count = 1, 9 do
+            local a, wanted = device():zeros(13, dtype), {}
+            a:view { shape = count, strides = 1, offset = offset }:assign(7)
+            for i = 1, 13 do wanted[i] = i > offset and i <= offset + count and 7 or 0 end
+            assert.same(wanted, a:to_table())
+          end
+        end
+      end
+    end)
+
     it("may be empty, or have no dimension", function()
       local empty = device():zeros { 2, 0 }
       assert.same({ { {}, {} }, "", {} },
@@ -110,6 +123,15 @@ describe("an array", function()
     local bytes = a:to_bytes()
     assert.is_true(bytes == a:to(devices.shared("rusticl", true)):to_bytes())
     assert.not_equal(bytes:sub(1, 32), bytes:sub((16 << 20) + 1, (16 << 20) + 32))
+  end)
+
+  it("is filled and copied whole past 1 GiB", function()
+    local size = (1 << 30) + 7
+    local a <close> = dev:empty(size, "u8"):assign(9)
+    local last <close> = a:view { shape = 1, strides = 1, offset = size - 2 }:assign(1)
+    local copy <close> = a:copy()
+    local tail <close> = copy:view { shape = 9, strides = 1, offset = size - 9 }
+    assert.same({ { 1 }, { 9, 9, 9, 9, 9, 9, 9, 1, 9 } }, { last:to_table(), tail:to_table() })
   end)
 
   it("is random in [0, 1), by its seed", function()

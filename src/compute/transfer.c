@@ -10,7 +10,12 @@
 
 SWCL_EMBED(copy_source, "compute/kernels/copy.cl");
 
-enum { CHUNK = 16 << 20 }; // the most that a transfer keeps on the host
+enum {
+  CHUNK = 16 << 20, // the most that a transfer keeps on the host
+  PIECE = 1 << 30,  // the most in one fill or copy: NVIDIA's fill stalls past 2^31 elements
+};
+
+static size_t at_most(size_t length, size_t limit) { return length < limit ? length : limit; }
 
 static size_t byte_offset(const swcl_array *array) {
   return (size_t)array->layout.offset * swcl_dtypes[array->layout.dtype].size;
@@ -51,8 +56,11 @@ swcl_status swcl_copy_elements(const swcl_array *to, const swcl_array *from, swc
   if (bytes == 0) return SWCL_OK;
   if (!swcl_layout_is_dense(&to->layout) || !swcl_layout_is_dense(&from->layout))
     return copy_strided(to, from, error);
-  return SWCL_CALL(device->cl, error, clEnqueueCopyBuffer, device->queue, from->buffer->memory,
-                   to->buffer->memory, byte_offset(from), byte_offset(to), bytes, 0, NULL, NULL);
+  for (size_t start = 0; start < bytes; start += PIECE)
+    SWCL_TRY(SWCL_CALL(device->cl, error, clEnqueueCopyBuffer, device->queue, from->buffer->memory,
+                       to->buffer->memory, byte_offset(from) + start, byte_offset(to) + start,
+                       at_most(bytes - start, PIECE), 0, NULL, NULL));
+  return SWCL_OK;
 }
 
 static swcl_status make_like(const swcl_array *array, swcl_array *made, swcl_error *error) {
@@ -141,11 +149,29 @@ swcl_status swcl_array_write(swcl_array *array, const void *bytes, size_t length
   return SWCL_WITH(swcl_device_of(array), error, produce(array, from_bytes, bytes, error));
 }
 
+// `start` and `end` are bytes within the buffer, and multiples of `size`.
+static swcl_status fill_range(const swcl_buffer *buffer, const void *pattern, size_t size,
+                              size_t start, size_t end, swcl_error *error) {
+  const swcl_device *device = buffer->resource.device;
+  for (; start < end; start += PIECE)
+    SWCL_TRY(SWCL_CALL(device->cl, error, clEnqueueFillBuffer, device->queue, buffer->memory,
+                       pattern, size, start, at_most(end - start, PIECE), 0, NULL, NULL));
+  return SWCL_OK;
+}
+
+// Small elements go in as whole words, which drivers fill far faster; only the ends go singly.
 static swcl_status from_element(const swcl_array *dense, const void *element, swcl_error *error) {
-  const swcl_device *device = swcl_device_of(dense);
-  return SWCL_CALL(device->cl, error, clEnqueueFillBuffer, device->queue, dense->buffer->memory,
-                   element, swcl_dtypes[dense->layout.dtype].size, byte_offset(dense),
-                   swcl_layout_bytes(&dense->layout), 0, NULL, NULL);
+  enum { WORD = 4 };
+  size_t size = swcl_dtypes[dense->layout.dtype].size;
+  size_t start = byte_offset(dense), end = start + swcl_layout_bytes(&dense->layout);
+  size_t words_start = (start + WORD - 1) / WORD * WORD, words_end = end / WORD * WORD;
+  if (size >= WORD || words_start >= words_end)
+    return fill_range(dense->buffer, element, size, start, end, error);
+  _Alignas(WORD) char word[WORD];
+  for (size_t i = 0; i < WORD; i += size) memcpy(word + i, element, size);
+  SWCL_TRY(fill_range(dense->buffer, element, size, start, words_start, error));
+  SWCL_TRY(fill_range(dense->buffer, word, WORD, words_start, words_end, error));
+  return fill_range(dense->buffer, element, size, words_end, end, error);
 }
 
 swcl_status swcl_array_fill(swcl_array *array, const swcl_scalar *value, swcl_error *error) {
@@ -157,10 +183,10 @@ swcl_status swcl_array_fill(swcl_array *array, const swcl_scalar *value, swcl_er
 static swcl_status from_seed(const swcl_array *dense, const void *seed, swcl_error *error) {
   swcl_dtype part = swcl_dtypes[dense->layout.dtype].part;
   size_t bytes = swcl_layout_bytes(&dense->layout), size = swcl_dtypes[part].size;
-  char *chunk = malloc(bytes < CHUNK ? bytes : CHUNK);
+  char *chunk = malloc(at_most(bytes, CHUNK));
   swcl_status status = chunk ? SWCL_OK : SWCL_NO_MEMORY(error);
   for (size_t start = 0; start < bytes && status == SWCL_OK; start += CHUNK) {
-    size_t length = bytes - start < CHUNK ? bytes - start : CHUNK;
+    size_t length = at_most(bytes - start, CHUNK);
     swcl_random_fill(part, *(const uint64_t *)seed, start / size, length / size, chunk);
     status = write_part(dense, start, chunk, length, error);
   }
@@ -196,10 +222,10 @@ swcl_status swcl_array_read(const swcl_array *array, void *bytes, size_t length,
 // Enters one device at a time, so that two threads copying in opposite directions cannot deadlock.
 static swcl_status copy_across(const swcl_array *to, const swcl_array *from, swcl_error *error) {
   size_t bytes = swcl_layout_bytes(&from->layout);
-  char *chunk = malloc(bytes < CHUNK ? bytes + 1 : CHUNK);
+  char *chunk = malloc(at_most(bytes + 1, CHUNK));
   swcl_status status = chunk ? SWCL_OK : SWCL_NO_MEMORY(error);
   for (size_t start = 0; start < bytes && status == SWCL_OK; start += CHUNK) {
-    size_t length = bytes - start < CHUNK ? bytes - start : CHUNK;
+    size_t length = at_most(bytes - start, CHUNK);
     status = SWCL_WITH(swcl_device_of(from), error, read_part(from, start, chunk, length, error));
     if (status == SWCL_OK)
       status = SWCL_WITH(swcl_device_of(to), error, write_part(to, start, chunk, length, error));
