@@ -128,11 +128,12 @@ static bool wait_for_room(swcl_link *link, uint64_t size) {
 }
 
 static bool put(swcl_link *link, const swcl_command *command, const void *data, uint64_t size) {
-  if (!has_room(link, size) && !wait_for_room(link, size)) return false;
-  char *place = link->process.shared->ring + link->head % SWCL_RING_SIZE;
+  swcl_shared *shared = link->process.shared;
+  if (!shared || (!has_room(link, size) && !wait_for_room(link, size))) return false;
+  char *place = shared->ring + link->head % SWCL_RING_SIZE;
   memcpy(place, command, sizeof *command);
   if (data) memcpy(place + sizeof *command, data, command->length);
-  link->process.shared->head = link->head += size;
+  shared->head = link->head += size;
   return true;
 }
 

@@ -109,7 +109,8 @@ swcl_status swcl_process_start(swcl_process *process, const char *library, const
   int given[3] = {-1, -1, -1}; // in the order of SWCL_CHANNEL_FD and the rest
   char host[24], *program = swcl_private_file("worker");
   snprintf(host, sizeof host, "%ld", (long)getpid());
-  char *arguments[] = {program, SWCL_PROTOCOL, host, (char *)library, NULL};
+  char protocol[] = SWCL_PROTOCOL;
+  char *arguments[] = {program, protocol, host, (char *)library, NULL};
   swcl_strings settings = {0};
   make_environment(process, env, compiles, &settings);
   int problem = !program || settings.failed ? ENOMEM : 0;
@@ -156,6 +157,11 @@ void swcl_process_ask(swcl_process *process, bool forget) {
   listen_once(process, swcl_now() + 2);
 }
 
+bool swcl_process_was_killed(const swcl_process *process) {
+  int status = process->bulletin.status;
+  return WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+}
+
 void swcl_process_stop(swcl_process *process, bool failed) {
   if (!process->supervisor) return;
   // Unlike close, this is heard even if a forked child of the host holds the socket too. And unlike
@@ -175,6 +181,5 @@ void swcl_process_stop(swcl_process *process, bool failed) {
     process->bulletin.status = status;
   }
   // A kill from outside says nothing against the driver's cache.
-  status = process->bulletin.status;
-  let_go(process, failed && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL));
+  let_go(process, failed && !swcl_process_was_killed(process));
 }

@@ -21,5 +21,7 @@ swcl_status swcl_process_start(swcl_process *process, const char *library, const
 // Brings the bulletin up to date. With `forget`, later ones leave out what this one has.
 void swcl_process_ask(swcl_process *process, bool forget);
 
+bool swcl_process_was_killed(const swcl_process *process);
+
 // Kills the worker if it still runs, and frees all that it had. `failed` says that it broke down.
 void swcl_process_stop(swcl_process *process, bool failed);

@@ -96,12 +96,21 @@ static bool keep_results(swcl_link *link, swcl_program_state *state) {
   return true;
 }
 
+// A kill from outside says nothing about the driver, and costs nothing here: it gets a second try.
+static cl_int start_compiler(swcl_session *session) {
+  cl_int code = swcl_session_connect(session, &session->compiler);
+  if (code == CL_SUCCESS || !swcl_process_was_killed(&session->compiler.process)) return code;
+  swcl_error first;
+  if (swcl_fault_take(&first) && first.kind != SWCL_CRASH) return swcl_fault_from(&first, code);
+  return swcl_session_connect(session, &session->compiler);
+}
+
 static cl_int compile_once(swcl_proxy *program, double patience) {
   swcl_session *session = program->session;
   swcl_program_state *state = program->program;
   swcl_link *link = &session->compiler;
   if (session->builds >= BUILDS_PER_WORKER) swcl_link_close(link);
-  if (!swcl_link_is_open(link)) SWCL_PASS(swcl_session_connect(session, link));
+  if (!swcl_link_is_open(link)) SWCL_PASS(start_compiler(session));
   session->builds++;
   swcl_process_ask(&link->process, true); // what earlier builds wrote is nothing to this one
   link->patience = patience;

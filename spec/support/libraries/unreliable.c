@@ -157,6 +157,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
 // A version of its own keeps its verdicts and cached programs apart from the real driver's.
 static cl_int describe(cl_device_id device, cl_device_info property, size_t size, void *value,
                        size_t *size_ret) {
+  if (property == CL_DEVICE_GLOBAL_MEM_SIZE && has_fault("query-crash")) crash("lost count");
   if (property != CL_DRIVER_VERSION)
     return real.clGetDeviceInfo(device, property, size, value, size_ret);
   const char *chosen = getenv("UNRELIABLE_VERSION"), *version = chosen ? chosen : "unreliable 1";
