@@ -95,16 +95,19 @@ typedef struct {
 
 typedef struct {
   // Positions count bytes from the start, without wrapping. The worker can only read this part.
-  _Alignas(SWCL_PAGE) _Atomic uint64_t head;
-  _Alignas(SWCL_PAGE) char ring[SWCL_RING_SIZE];
+  _Atomic uint64_t head;
+  char rest_of_page[SWCL_PAGE - sizeof(uint64_t)];
+  char ring[SWCL_RING_SIZE];
 
-  _Alignas(SWCL_PAGE) _Atomic uint64_t tail;
+  _Atomic uint64_t tail;
   _Atomic uint32_t doing; // the operation under way; SWCL_DO_SKIP for none
   // Each side raises its flag before it sleeps. The other lowers it, and writes to the channel.
   _Alignas(64) _Atomic uint32_t worker_asleep;
   _Alignas(64) _Atomic uint32_t host_asleep;
-  _Alignas(SWCL_PAGE) char window[SWCL_WINDOW_SLOTS][SWCL_CHUNK];
+  _Alignas(4096) char window[SWCL_WINDOW_SLOTS][SWCL_CHUNK]; // no more than mmap promises
 } swcl_shared;
+
+_Static_assert(offsetof(swcl_shared, tail) % SWCL_PAGE == 0, "the worker protects whole pages");
 
 // `length` bytes follow: the answer, or a message if `kind` is not SWCL_OK. The first reply comes
 // unasked, and is a swcl_greeting.
