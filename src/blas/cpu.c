@@ -90,7 +90,8 @@ static void choose_tiles(const swcl_problem *problem, const int *values, int64_t
         best = cost;
         launch->tile_m = m;
         launch->tile_n = n;
-        launch->groups = swcl_min(tiles, cores);
+        launch->groups = tiles / jobs;
+launch->resident = swcl_min(tiles, cores);
       }
       if (n == nr || (rows - fewest_rows + 1) * (columns - fewest_columns + 1) > 2 * cores) break;
     }
@@ -107,7 +108,7 @@ static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_
   swcl_native_launch launch = {.name = "cpu.cl",
                                .source = {cpu_source},
                                .group = 1,
-                               .persistent = true,
+                               
                                .k_step = values[KC]};
   int64_t tiles = swcl_ceil_div(problem->m, 256) * swcl_ceil_div(problem->n, values[NC]);
   launch.slices = swcl_slice_count(problem, values[SPLIT], tiles, cores,
@@ -116,7 +117,7 @@ static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_
   int64_t size = (int64_t)swcl_dtypes[sum].size, mr = values[MR];
   int64_t own = values[KC] * launch.tile_n + 8 * mr * (values[KC] + 64 / size) +
                 mr * values[NV] * values[WIDTH] + (narrow ? launch.tile_m * launch.tile_n : 0);
-  launch.scratch = (size_t)(launch.groups * swcl_round_up(own, 1024) * size);
+  launch.scratch = (size_t)(launch.resident * swcl_round_up(own, 1024) * size);
   snprintf(launch.defines, sizeof launch.defines,
            "#define DIRECT_A %d\n#define DIRECT_B %d\n#define NARROW %d\n",
            !values[PACK_A] && !converts && !problem->a.transposed,

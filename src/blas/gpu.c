@@ -25,10 +25,6 @@ static size_t items(const int *values) {
   return (size_t)(values[BM] / values[TM]) * (size_t)(values[BN] / values[TN]);
 }
 
-static int64_t tiles(const swcl_problem *problem, const int *values) {
-  return swcl_ceil_div(problem->m, values[BM]) * swcl_ceil_div(problem->n, values[BN]);
-}
-
 static const char *objects(const swcl_problem *problem, const int *values) {
   const swcl_device_info *info = &problem->device->about.info;
   size_t size = swcl_dtypes[swcl_accumulator(problem->in)].size;
@@ -41,22 +37,20 @@ static const char *objects(const swcl_problem *problem, const int *values) {
   return NULL;
 }
 
-// The largest tile that fits the device and still gives most of its compute units some work.
+// The first two were measured on an H100, and need its 255 registers for each work-item.
 static void defaults(const swcl_problem *problem, int *values) {
-  static const int choices[][SPLIT + 1] = {
-      {128, 128, 8, 8, 8, 0}, {64, 64, 16, 4, 4, 0}, {32, 32, 16, 4, 4, 0}, {16, 16, 8, 4, 4, 0}};
+  enum { NVIDIA, DISCRETE = 2, ANY_GPU, OTHER };
+  static const swcl_tile_choice choices[] = {{{128, 256, 8, 8, 16}, 190, 0, 256},
+                                             {{128, 128, 8, 16, 8}, 150, 1024, 128},
+                                             {{128, 128, 8, 8, 8}, 150, 1024, 128},
+                                             {{64, 64, 16, 8, 4}, 75, 512, 0},
+                                             {{32, 32, 16, 4, 4}, 0, 0, 0},
+                                             {{16, 16, 8, 4, 4}, 0, 0, 0}};
   const swcl_device_info *info = &problem->device->about.info;
-  bool has_registers = strcmp(info->type, "gpu") == 0 && !info->unified_memory &&
-                       swcl_accumulator(problem->in) == SWCL_F32;
-  size_t first = has_registers ? 0 : strcmp(info->type, "gpu") == 0 ? 1 : 2;
-  for (size_t i = first; i < SWCL_COUNT(choices); i++) {
-    memcpy(values, choices[i], sizeof choices[i]);
-    int64_t groups = tiles(problem, values) * problem->batch * swcl_max(1, problem->k / 512);
-    bool wasteful = 2 * swcl_min(problem->m, problem->n) <= values[BM];
-    if (!objects(problem, values) &&
-        (i >= 2 || (!wasteful && 4 * groups >= 3 * info->compute_units)))
-      return;
-  }
+  size_t first = strcmp(info->type, "gpu") != 0 ? OTHER
+                 : info->unified_memory || problem->in == SWCL_F64 ? ANY_GPU
+                 : info->compute_capability ? NVIDIA : DISCRETE;
+  swcl_choose_tile(problem, &swcl_gpu_family, choices + first, SWCL_COUNT(choices) - first, values);
 }
 
 static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
@@ -64,7 +58,7 @@ static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_
   swcl_native_launch launch = {.name = "gpu.cl",
                                .source = {gpu_source},
                                .group = items(values),
-                               .groups = tiles(problem, values),
+                               .groups = swcl_tile_count(problem, values),
                                .k_step = values[BK]};
   launch.slices = swcl_slice_count(problem, values[SPLIT], launch.groups,
                                    2 * (int64_t)problem->device->about.info.compute_units, 256);

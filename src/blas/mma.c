@@ -7,7 +7,7 @@ SWCL_EMBED(mma_source, "blas/kernels/mma.cl");
 // The driver reports 48 KiB of local memory, but lets a kernel declare all that the hardware has.
 #define LARGE_LOCAL "large-local-memory"
 
-enum { BM, BN, STAGES, WM, WN, SPLIT, COUNT };
+enum { BM, BN, STAGES, WM, WN, SPLIT };
 
 static const swcl_gemm_parameter parameters[] = {{"BM", SWCL_VALUES(32, 64, 128, 256)},
                                                  {"BN", SWCL_VALUES(32, 64, 128, 256)},
@@ -21,8 +21,14 @@ static size_t items(const int *values) {
   return 32 * (size_t)(values[BM] / values[WM]) * (size_t)(values[BN] / values[WN]);
 }
 
+// The patches take the place of the stages, once those are done with.
+static size_t local_bytes(const swcl_problem *problem, const int *values) {
+  size_t stages = swcl_tensor_stage_bytes(values), patches = swcl_tensor_patch_bytes(problem, items(values) / 32);
+  return stages > patches ? stages : patches;
+}
+
 static bool is_large(const swcl_problem *problem, const int *values) {
-  return swcl_tensor_local_bytes(problem, values, items(values)) > problem->device->about.info.local_memory;
+  return local_bytes(problem, values) > problem->device->about.info.local_memory;
 }
 
 // Outside the data-centre chips, the tensor cores do f64 no faster than the plain units.
@@ -39,21 +45,26 @@ static const char *objects(const swcl_problem *problem, const int *values) {
   if (registers > 128 || (registers + 64) * items(values) > 65536) return "it needs too many registers";
   if (narrow * size < 128 || items(values) > 8 * narrow || items(values) < wide * size / 16)
     return "the tile cannot be copied evenly by a group of this size";
-  if (swcl_tensor_local_bytes(problem, values, items(values)) > swcl_tensor_local_limit(problem->device) ||
+  if (local_bytes(problem, values) > swcl_tensor_local_limit(problem->device) ||
       (is_large(problem, values) && swcl_device_verdict(problem->device, LARGE_LOCAL) == SWCL_FAILED))
     return "the stages do not fit in local memory";
   return NULL;
 }
 
 static void defaults(const swcl_problem *problem, int *values) {
-  static const int wide[][COUNT] = {{128, 128, 4, 64, 32}, {64, 64, 3, 32, 32}, {32, 32, 4, 16, 32}};
-  static const int narrow[][COUNT] = {{128, 128, 3, 64, 64}, {128, 64, 2, 64, 32}, {64, 64, 3, 32, 32}};
-  swcl_tensor_choose(problem, &swcl_mma_family, problem->in == SWCL_F64 ? wide[0] : narrow[0], 3, COUNT, values);
+  static const swcl_tile_choice wide[] = {
+                                          {{64, 64, 3, 32, 32}, 75, 512, 0},
+                                          {{32, 32, 4, 16, 32}, 0, 0, 0}};
+  static const swcl_tile_choice narrow[] = {{{128, 128, 3, 64, 64}, 150, 4096, 0},
+                                            {{128, 64, 2, 64, 32}, 150, 4096, 0},
+                                            {{64, 64, 3, 32, 32}, 0, 0, 0}};
+  if (problem->in == SWCL_F64) swcl_choose_tile(problem, &swcl_mma_family, wide, SWCL_COUNT(wide), values);
+  else swcl_choose_tile(problem, &swcl_mma_family, narrow, SWCL_COUNT(narrow), values);
 }
 
 static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
   swcl_tensor_kernel kernel = {.name = "mma.cl", .source = mma_source, .items = items(plan->values),
-                               .split = plan->values[SPLIT],
+                               .local_bytes = local_bytes(problem, plan->values), .split = plan->values[SPLIT],
                                .probe = is_large(problem, plan->values) ? LARGE_LOCAL : NULL};
   return swcl_tensor_run(problem, plan, &kernel, error);
 }

@@ -3,6 +3,7 @@
 #include "base/embed.h"
 
 #include <stdio.h>
+#include <string.h>
 
 SWCL_EMBED(common_source, "blas/kernels/common.cl");
 SWCL_EMBED(support_source, "blas/kernels/support.cl");
@@ -72,6 +73,18 @@ int64_t swcl_slice_count(const swcl_problem *problem, int split, int64_t tiles, 
   return swcl_max(1, swcl_min(slots / (tiles * problem->batch), problem->k / shortest));
 }
 
+void swcl_choose_tile(const swcl_problem *problem, const swcl_family *family,
+                      const swcl_tile_choice *choices, size_t count, int *values) {
+  for (const swcl_tile_choice *choice = choices; choice < choices + count; choice++) {
+    memcpy(values, choice->values, sizeof choice->values);
+    int64_t tiles = swcl_tile_count(problem, values);
+    int64_t slices = choice->depth ? swcl_max(1, problem->k / choice->depth) : 1;
+    bool fills = tiles * problem->batch >= swcl_ceil_div((int64_t)choice->fill * problem->device->about.info.compute_units, 100 * slices);
+    bool wastes = 2 * tiles * values[0] * values[1] > 3 * problem->m * problem->n;
+    if (fills && !wastes && problem->k >= choice->min_k && !family->objects(problem, values)) return;
+  }
+}
+
 static swcl_status launch_kernel(const swcl_problem *problem, const swcl_plan *plan,
                                  const swcl_native_launch *launch, int64_t slices, int64_t slice,
                                  swcl_error *error) {
@@ -101,7 +114,8 @@ static swcl_status launch_kernel(const swcl_problem *problem, const swcl_plan *p
                                 swcl_factor_raw(&factors[0], problem->alpha.re, problem->in),
                                 swcl_factor_raw(&factors[1], problem->beta.re, problem->in),
                                 {scratch ? &scratch->memory : NULL, sizeof(cl_mem)}};
-  int64_t groups = launch->persistent ? launch->groups : launch->groups * problem->batch * slices;
+  int64_t groups = launch->groups * problem->batch * slices;
+  if (launch->resident) groups = swcl_min(groups, launch->resident);
   swcl_range range = {1, {(size_t)groups * launch->group}, {launch->group}, {0}};
   swcl_status status = swcl_library_run(problem->device, &unit, "gemm", &range, arguments,
                                         SWCL_COUNT(arguments) - !scratch, error);

@@ -12,8 +12,8 @@ typedef struct {
   char defines[256]; // besides the plan's parameters
 
   size_t group;   // work-items in a group
-  int64_t groups; // for each matrix and slice of k; or in all, if `persistent`
-  bool persistent;
+  int64_t groups;    // for each matrix and slice of k
+  int64_t resident;  // if not 0, at most this many groups are launched, and take the work in turns
   int64_t slices;         // of k, at most
   int64_t k_step;         // a slice's length is a multiple of this
   int64_t tile_m, tile_n; // passed to the kernel
@@ -30,6 +30,21 @@ swcl_status swcl_native_run(const swcl_problem *problem, const swcl_plan *plan,
   { "SPLIT", SWCL_VALUES(0, 1, 2, 4, 8, 16, 32, 64, 128, 256) }
 int64_t swcl_slice_count(const swcl_problem *problem, int split, int64_t tiles, int64_t slots,
                          int64_t shortest);
+
+// A default for a family whose first two parameters are the rows and columns of a tile.
+typedef struct {
+  int values[6];
+  int fill;  // it needs this many groups for each 100 compute units,
+  int depth; // counting one more for each so many steps of k, which can be split;
+  int min_k; // and at least this k
+} swcl_tile_choice;
+
+// Copies the first choice that fits the device and the product, or else the last.
+void swcl_choose_tile(const swcl_problem *problem, const swcl_family *family,
+                      const swcl_tile_choice *choices, size_t count, int *values);
+static inline int64_t swcl_tile_count(const swcl_problem *problem, const int *values) {
+  return swcl_ceil_div(problem->m, values[0]) * swcl_ceil_div(problem->n, values[1]);
+}
 
 // c = beta * c, for real and complex types.
 swcl_status swcl_native_scale(const swcl_problem *problem, swcl_error *error);

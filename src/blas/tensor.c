@@ -18,36 +18,18 @@ const char *swcl_tensor_lacks(const swcl_problem *problem) {
   return problem->in == SWCL_F32 && !problem->tf32 ? "math = tf32 for f32" : NULL;
 }
 
-size_t swcl_tensor_local_bytes(const swcl_problem *problem, const int *values, size_t items) {
-  size_t parts = (size_t)values[SWCL_STAGES] * (size_t)(values[SWCL_BM] + values[SWCL_BN]) * 128;
-  size_t patches = items / 32 * 16 * 40 * swcl_dtypes[swcl_accumulator(problem->in)].size;
-  return parts > patches ? parts : patches;
+size_t swcl_tensor_stage_bytes(const int *values) {
+  return (size_t)values[SWCL_STAGES] * (size_t)(values[SWCL_BM] + values[SWCL_BN]) * 128;
+}
+
+size_t swcl_tensor_patch_bytes(const swcl_problem *problem, size_t warps) {
+  return warps * 16 * 40 * swcl_dtypes[swcl_accumulator(problem->in)].size;
 }
 
 // From the CUDA programming guide's table of compute capabilities.
 size_t swcl_tensor_local_limit(const swcl_device *device) {
   unsigned capability = device->about.info.compute_capability;
   return (size_t)(capability == 90 || capability == 100 ? 227 : capability == 80 ? 163 : 99) << 10;
-}
-
-static int64_t tile_count(const swcl_problem *problem, const int *values) {
-  return swcl_ceil_div(problem->m, values[SWCL_BM]) * swcl_ceil_div(problem->n, values[SWCL_BN]);
-}
-
-static int64_t shortest_slice(const swcl_problem *problem) {
-  return 1024 / (int64_t)swcl_dtypes[problem->in].size;
-}
-
-void swcl_tensor_choose(const swcl_problem *problem, const swcl_family *family, const int *choices,
-                        size_t count, size_t width, int *values) {
-  int64_t units = problem->device->about.info.compute_units;
-  for (size_t i = 0; i < count; i++) {
-    memcpy(values, choices + i * width, width * sizeof *values);
-    int64_t groups = tile_count(problem, values) * problem->batch;
-    int64_t covered = tile_count(problem, values) * values[SWCL_BM] * values[SWCL_BN];
-    bool busy = 4 * groups * swcl_max(1, problem->k / (8 * shortest_slice(problem))) >= 3 * units;
-    if (!family->objects(problem, values) && busy && 2 * covered <= 3 * problem->m * problem->n) return;
-  }
 }
 
 // Points `matrix` at an aligned copy, whose buffer the caller releases. `lines` are its rows if it is
@@ -83,21 +65,32 @@ static swcl_status launch(const swcl_problem *problem, const job *self, swcl_err
   const swcl_device_info *info = &problem->device->about.info;
   const int *values = self->plan->values;
   size_t size = swcl_dtypes[problem->in].size;
-  size_t local = swcl_tensor_local_bytes(problem, values, kernel->items) + kernel->alignment;
+  int64_t unit = kernel->paired ? 2 : 1;
+  size_t local = kernel->local_bytes;
   swcl_native_launch launch = {.name = kernel->name,
                                .source = {tensor_source, kernel->source},
                                .patch = kernel->patch,
                                .group = kernel->items,
-                               .groups = tile_count(problem, values),
+                               .groups = swcl_round_up(swcl_ceil_div(problem->m, values[SWCL_BM]), unit) * swcl_ceil_div(problem->n, values[SWCL_BN]),
                                .k_step = 128 / (int64_t)size};
-  int64_t together = swcl_min(2, (int64_t)(swcl_tensor_local_limit(problem->device) / local));
+  // How many groups a multiprocessor holds at once; it keeps 1 KiB of local memory for each.
+  size_t registers = (size_t)(values[SWCL_BM] * values[SWCL_BN]) * (size == 8 ? 2 : 1) + 64 * kernel->items;
+  int64_t together = swcl_min((int64_t)((swcl_tensor_local_limit(problem->device) + 1024) / (local + 1024)),
+                              (int64_t)(65536 / registers));
+  
   launch.slices = swcl_slice_count(problem, kernel->split, launch.groups,
-                                   together * info->compute_units, shortest_slice(problem));
+                                   swcl_min(together, 2) * info->compute_units, 1024 / (int64_t)size);
+  if (kernel->scratch) { // no more groups than it takes to finish in the fewest turns
+    int64_t tiles = launch.groups * problem->batch * launch.slices;
+    int64_t turns = swcl_ceil_div(tiles, together * info->compute_units / unit * unit);
+    launch.resident = swcl_round_up(swcl_ceil_div(tiles, turns), unit);
+    launch.scratch = (size_t)launch.resident * kernel->scratch;
+  }
   snprintf(launch.defines, sizeof launch.defines,
            "#define ITEMS %zu\n#define IN_SIZE %zu\n#define LOCAL_BYTES %zu\n#define CAPABILITY %u\n"
-           "#define PTX_TYPE \"%s\"\n",
+           "#define PTX_TYPE \"%s\"\n#define PAIRED %d\n",
            kernel->items, size, local, info->compute_capability,
-           problem->in == SWCL_F32 ? "tf32" : swcl_dtype_name(problem->in));
+           problem->in == SWCL_F32 ? "tf32" : swcl_dtype_name(problem->in), kernel->paired);
   return swcl_native_run(problem, self->plan, &launch, error);
 }
 

@@ -9,8 +9,10 @@ enum { SWCL_BM, SWCL_BN, SWCL_STAGES };
 typedef struct {
   const char *name, *source;
   size_t items;     // in a group
-  size_t alignment; // that the parts need in local memory, beyond 128 bytes
+  size_t local_bytes;
   int split;
+  size_t scratch; // for each group. If not 0, the groups stay and take tiles in turns
+  bool paired;  // see kernels/tensor.cl
   bool k_major; // the rows of both operands must run along k
   swcl_status (*patch)(swcl_text *binary, swcl_error *error);
   // The probe for the undocumented behaviour that this launch leans on, or NULL.
@@ -19,14 +21,10 @@ typedef struct {
 
 const char *swcl_tensor_lacks(const swcl_problem *problem);
 
-// What a group declares, and what a multiprocessor really has.
-size_t swcl_tensor_local_bytes(const swcl_problem *problem, const int *values, size_t items);
+// The local memory that the stages take, that so many warps' patches take, and that a group may have.
+size_t swcl_tensor_stage_bytes(const int *values);
+size_t swcl_tensor_patch_bytes(const swcl_problem *problem, size_t warps);
 size_t swcl_tensor_local_limit(const swcl_device *device);
-
-// Of `count` rows of values, ordered from the largest tile down, copies the first that its family
-// accepts and that keeps the device busy without wasting much of itself.
-void swcl_tensor_choose(const swcl_problem *problem, const swcl_family *family, const int *choices,
-                        size_t count, size_t width, int *values);
 
 swcl_status swcl_tensor_run(const swcl_problem *problem, const swcl_plan *plan,
                             const swcl_tensor_kernel *kernel, swcl_error *error);

@@ -32,9 +32,9 @@ static bool is_good_for(const swcl_problem *problem) {
 
 static void defaults(const swcl_problem *problem, int *values) {
   bool cpu = is_cpu(problem), gpu = strcmp(problem->device->about.info.type, "gpu") == 0;
-  values[WIDTH] = cpu ? 16 : 16 / (int)swcl_dtypes[problem->in].size;
-  values[LANES] = cpu ? 1 : problem->b.transposed && gpu ? 32 : 8;
-  values[LINES] = cpu ? 1 : problem->b.transposed || !gpu ? 4 : 32;
+  values[WIDTH] = cpu ? 16 : problem->b.transposed ? 16 / (int)swcl_dtypes[problem->in].size : 2;
+  values[LANES] = cpu ? 1 : gpu ? 32 : 8;
+  values[LINES] = cpu ? 1 : problem->b.transposed || !gpu ? 4 : 8;
   values[SPLIT] = 0;
 }
 

@@ -59,6 +59,9 @@
 #define READ(kind, n, p) JOIN(READ_, kind)(n, p)
 #define WRITE(kind, n, p, v) JOIN(WRITE_, kind)(n, p, v)
 #define GET(n, p) READ(IN_KIND, n, p)
+// For sums of either width. Pasting `vload` directly fails on PoCL, where it is a macro.
+#define LOAD_SUMS(n, p) READ(f32, n, p)
+#define STORE_SUMS(n, p, v) WRITE(f32, n, p, v)
 
 // The same for a pointer that is aligned for all n. Only thus does a GPU move them at once.
 #define WIDEN_f64(n, bits) (bits)
@@ -118,12 +121,12 @@ INLINE void put(global OUT *c, SUM sum, SUM alpha, SUM beta) { PUT(1, c, sum, al
 #define TILE_M ((int)(sizes.sf >> 32))
 #define TILE_N ((int)sizes.sf)
 
-// Declares a, b, c and the depth k of one job.
+// Declares a, b, c and the depth k of one job, and where in the batch and along k it lies.
 #define BEGIN_JOB(job)                                                                             \
-  const int matrix_ = (job) / SLICES, first_k_ = (job) % SLICES * SLICE;                           \
-  const int k = min(SLICE, WHOLE_K - first_k_);                                                    \
-  global const IN *a = all_a + A_OFFSET + matrix_ * A_BATCH + first_k_ * (A_TRANSPOSED ? A_LD : 1);\
-  global const IN *b = all_b + B_OFFSET + matrix_ * B_BATCH + first_k_ * (B_TRANSPOSED ? 1 : B_LD);\
+  const int job_matrix = (job) / SLICES, job_first_k = (job) % SLICES * SLICE;                           \
+  const int k = min(SLICE, WHOLE_K - job_first_k);                                                    \
+  global const IN *a = all_a + A_OFFSET + job_matrix * A_BATCH + job_first_k * (A_TRANSPOSED ? A_LD : 1);\
+  global const IN *b = all_b + B_OFFSET + job_matrix * B_BATCH + job_first_k * (B_TRANSPOSED ? 1 : B_LD);\
   global OUT *c = all_c + C_OFFSET + (job)*C_BATCH
 
 // The job, row and column of tile number `index`. Tiles go down a band of `band` rows before they

@@ -9,8 +9,8 @@
 
 #define NR (NV * WIDTH)
 #define VECTOR SUMS(WIDTH)
-#define LOAD(p) JOIN(vload, WIDTH)(0, p)
-#define STORE(p, v) JOIN(vstore, WIDTH)(v, 0, p)
+#define LOAD(p) LOAD_SUMS(WIDTH, p)
+#define STORE(p, v) STORE_SUMS(WIDTH, p, v)
 #define LINE (64 / (int)sizeof(SUM))
 // The distance between packed rows of a, chosen so that they fall into different cache sets.
 #define A_PITCH (KC + LINE)

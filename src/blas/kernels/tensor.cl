@@ -1,80 +1,38 @@
-// What the kernels for NVIDIA's tensor cores share: bringing tiles in, and putting results out.
+// What the kernels for NVIDIA's tensor cores share: finding tiles, and putting results out.
 //
-// A group makes a BM x BN tile of c. STAGES parts of a and b, each 128 bytes deep along k, are on
+// A group makes BM x BN tiles of c. STAGES parts of a and b, each 128 bytes deep along k, are on
 // their way to local memory or in it at any time. A part is made of lines of 128 bytes, whose eight
 // 16-byte chunks are permuted so that no two work-items read from one bank:
 //   - if the operand's rows run along k, a line is one row or column of the tile;
 //   - otherwise a line is one step of k, and the part is several blocks of BK lines, side by side.
 // Rows of a and b must start at multiples of 16 bytes.
 //
-//   ITEMS         work-items in a group
+//   PTX_TYPE      "f16", "bf16", "tf32" or "f64"
+//   ITEMS          work-items in a group
 //   IN_SIZE       bytes in an element of a and b
+//   PAIRED        1 if tiles come in pairs, one above the other; the lower may lie outside c
 //   LOCAL_BYTES   of local memory to declare
 
 #define BK (128 / IN_SIZE)
-#define PER_CHUNK (16 / IN_SIZE)
 #define STAGE_BYTES ((BM + BN) * 128)
 #define OF_A BM, !A_TRANSPOSED
 #define OF_B BN, B_TRANSPOSED
+#define ADDRESS(local_pointer) ((uint)(size_t)(local_pointer))
+#define NEXT(stage) ((stage) + 1 < STAGES ? (stage) + 1 : 0)
 
-// The byte at which an element lies in its part. The permutation is the one that wgmma expects,
-// except for wide elements across k, which only mma.cl reads, and in its own order.
-INLINE uint place_of(uint outer, uint step, const bool along_k) {
-  uint line = along_k ? outer : outer / BK * BK + step, byte = (along_k ? step : outer % BK) * IN_SIZE;
-  uint key = along_k || IN_SIZE == 2 ? line % 8 : step / (BK / 4) * 2;
-  return line * 128 + (byte ^ key * 16);
-}
+#define TILE_ROWS ((M + (BM << PAIRED) - 1) / (BM << PAIRED) << PAIRED)
+#define TILE_COUNT ((uint)TILE_ROWS * ((N + BN - 1) / BN) * BATCH * SLICES)
 
-// Starts to copy one part. `room` rows or columns and `depth` steps of k exist from `from` on; what
-// lies past them becomes zero.
-INLINE void copy_part(uint to, global const IN *from, long ld, int room, int depth, const int side,
-                      const bool along_k) {
-  const uint across = along_k ? 8 : side / PER_CHUNK, down = ITEMS / across, id = get_local_id(0);
-  const int first_row = id / across, column = id % across * PER_CHUNK;
-  const int rows = along_k ? room : depth, columns = along_k ? depth : room;
-  from += first_row * ld + column;
-#define EACH_ROW UNROLLED for (int i = 0, row = first_row; i < side * 8 / ITEMS; i++, row += down)
-#define TARGET (to + place_of(along_k ? row : column, along_k ? column : row, along_k))
-  if (room >= side && depth >= BK) {
-    EACH_ROW __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(TARGET),
-                          "l"(from + i * down * ld));
-  } else {
-    const int bytes = clamp(columns - column, 0, PER_CHUNK) * IN_SIZE;
-    EACH_ROW __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(TARGET),
-                          "l"(from + i * down * ld), "r"(row < rows ? bytes : 0));
-  }
-}
-
-// Declares the job, the tile's corner and the local memory, and moves a and b to that corner.
-#define BEGIN_TILE(alignment)                                                                      \
-  local uint4 memory[LOCAL_BYTES / 16] __attribute__((aligned(128)));                              \
-  local uchar *parts = (local uchar *)memory + (alignment > 128 ? -(uint)(size_t)memory % alignment : 0); \
-  const uint parts_at = (uint)(size_t)parts;                                                       \
-  const int3 tile = find_tile(get_group_id(0), (M + BM - 1) / BM, (N + BN - 1) / BN, 2048 / BM);   \
-  const int top = tile.y * BM, left = tile.z * BN;                                                 \
-  const uint warp = get_local_id(0) / 32, lane = get_local_id(0) % 32;                             \
-  BEGIN_JOB(tile.x);                                                                               \
-  a += top * (A_TRANSPOSED ? 1 : A_LD);                                                            \
-  b += left * (B_TRANSPOSED ? B_LD : 1);                                                           \
-  int uncopied = k
-
-// Starts to copy the next parts of a and b, if there are any, as one group for WAIT_FOR_PARTS.
-#define COPY_NEXT(stage)                                                                           \
-  do {                                                                                             \
-    if (uncopied > 0) {                                                                            \
-      copy_part(parts_at + (stage)*STAGE_BYTES, a, A_LD, M - top, uncopied, OF_A);                 \
-      copy_part(parts_at + (stage)*STAGE_BYTES + BM * 128, b, B_LD, N - left, uncopied, OF_B);     \
-    }                                                                                              \
-    __asm__ volatile("cp.async.commit_group;");                                                        \
-    a += A_TRANSPOSED ? BK * A_LD : BK;                                                            \
-    b += B_TRANSPOSED ? BK : BK * B_LD;                                                            \
-    uncopied -= BK;                                                                                \
-  } while (0)
-#define WAIT_FOR_PARTS(pending) __asm__ volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory")
+// Declares the corner of tile number `index`, and its job.
+#define BEGIN_TILE(index) \
+  const int3 place = find_tile(index, TILE_ROWS, (N + BN - 1) / BN, 2048 / BM); \
+  const int top = place.y * BM, left = place.z * BN; \
+  BEGIN_JOB(place.x)
 
 // Puts out a patch of 16 x 32 sums that one warp holds as four accumulators of 16 x 8, sixteen values
 // to a lane. They pass through local memory, so that each lane can write 16 bytes in a row.
 #define PATCH_PITCH 40
+#define PATCH_BYTES (16 * PATCH_PITCH * sizeof(SUM))
 #if WIDE
 #define PER_STORE 2
 #elif OUT_SIZE == 4
@@ -83,10 +41,26 @@ INLINE void copy_part(uint to, global const IN *from, long ld, int room, int dep
 #define PER_STORE 8
 #endif
 
-INLINE void put_patch(local uchar *parts, const SUM *sums, global OUT *c, int top, int left,
+#if OUT_SIZE == 2
+// One instruction rounds two sums.
+INLINE ushort8 narrow_eight(float8 sums) {
+  uint4 pairs;
+#define NARROW_PAIR(pair, low, high) \
+  __asm__("cvt.rn." PTX_TYPE "x2.f32 %0, %1, %2;" : "=r"(pairs.pair) : "f"(sums.high), "f"(sums.low))
+  NARROW_PAIR(s0, s0, s1);
+  NARROW_PAIR(s1, s2, s3);
+  NARROW_PAIR(s2, s4, s5);
+  NARROW_PAIR(s3, s6, s7);
+  return as_ushort8(pairs);
+}
+#undef NARROW_TO
+#define NARROW_TO(kind, n, bits, v) bits = narrow_eight(v)
+#endif
+
+INLINE void put_patch(local uchar *patches, const SUM *sums, global OUT *c, int top, int left,
                       long16 sizes, SUM alpha, SUM beta) {
   const uint lane = get_local_id(0) % 32;
-  local SUM *patch = (local SUM *)parts + get_local_id(0) / 32 * 16 * PATCH_PITCH;
+  local SUM *patch = (local SUM *)(patches + get_local_id(0) / 32 * PATCH_BYTES);
   if (top >= M || left >= N) return;
   UNROLLED for (int i = 0; i < 16; i += 2)
     *(local SUMS(2) *)(patch + (lane / 4 + i % 4 * 4) * PATCH_PITCH + i / 4 * 8 + lane % 4 * 2) =

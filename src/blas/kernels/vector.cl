@@ -29,7 +29,7 @@ kernel __attribute__((reqd_work_group_size(LANES * LINES, 1, 1))) void gemm(GEMM
   const int whole = A_TRANSPOSED ? 0 : k / WIDTH * WIDTH;
 #pragma unroll 4
   for (int p = lane * WIDTH; p < whole; p += LANES * WIDTH) sum += get_vector(a + p) * get_vector(b + p);
-  JOIN(vstore, WIDTH)(sum, 0, own);
+  STORE_SUMS(WIDTH, own, sum);
   for (int p = whole + lane; p < k; p += LANES) own[0] += GET(1, a + p * A_STRIDE) * GET(1, b + p);
   for (int i = 1; i < WIDTH; i++) own[0] += own[i];
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -44,7 +44,7 @@ kernel __attribute__((reqd_work_group_size(LANES * LINES, 1, 1))) void gemm(GEMM
 #pragma unroll 8
     for (int p = line; p < k; p += LINES) sum += GET(1, a + p * A_STRIDE) * get_vector(b + p * B_LD + column);
   }
-  JOIN(vstore, WIDTH)(sum, 0, own);
+  STORE_SUMS(WIDTH, own, sum);
   for (int i = 0; column + WIDTH > N && column + i < N; i++)
     for (int p = line; p < k; p += LINES) own[i] += GET(1, a + p * A_STRIDE) * GET(1, b + p * B_LD + column + i);
   barrier(CLK_LOCAL_MEM_FENCE);

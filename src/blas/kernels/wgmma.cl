@@ -1,11 +1,15 @@
-// GEMM with wgmma, for compute capability 9.0. Each four warps make 64 x BN of the tile, straight
-// from local memory and asynchronously, while the next parts are copied. See tensor.cl, and
-// "Asynchronous Warpgroup Level Matrix Instructions" in the PTX ISA.
+// GEMM with wgmma, for compute capability 9.0. One warp has the tensor memory accelerator bring the
+// parts in, and runs ahead into the next tile. Each four of the others make 64 x BN of the tile,
+// straight from local memory. See tensor.cl, and in the PTX ISA "Asynchronous Warpgroup Level Matrix
+// Instructions", cp.async.bulk.tensor, tensormap.replace and mbarrier.
 //
-// NVIDIA's OpenCL compiler rejects these instructions, so they are written as comments that start
-// with //@, and wgmma.c brings them to life in the PTX.
+// NVIDIA's OpenCL compiler rejects some of these instructions, so they are written as comments that
+// start with //@, and wgmma.c brings them to life in the PTX.
 //
-//   PTX_TYPE   "f16", "bf16" or "tf32". For tf32, the rows of both operands must run along k.
+// With PAIRED, two groups form a cluster and share their part of b: each fetches half of it for both.
+// That takes a third off the reads from the L2 cache, which otherwise set the pace.
+//
+// For tf32, the rows of both operands must run along k.
 
 // F for each of the BN / 2 sums of a work-item, with S() between them.
 #define FOUR(F, S, p, q) F(p, q, 0) S() F(p, q, 1) S() F(p, q, 2) S() F(p, q, 3)
@@ -35,39 +39,178 @@
 #define LAYOUTS ", " TEXT(A_TRANSPOSED) ", 1"
 #endif
 
-// The matrix descriptor for a quarter of a part: its address, the bytes between blocks, the bytes
-// between groups of eight lines, all in units of 16, and the 128-byte permutation.
-INLINE ulong describe(uint part, int step, const bool along_k) {
-  const ulong address = (part + step * (along_k ? 32 : BK / 4 * 128)) % (1 << 18);
-  return address / 16 | (along_k ? 1UL : BK * 128UL / 16) << 16 | 1024UL / 16 << 32 | 1UL << 62;
+// The matrix descriptor of a part: its address, the bytes between blocks and the bytes between groups
+// of eight lines, all in units of 16, and the 128-byte permutation. Each QUARTER more is a step of k.
+INLINE ulong describe(uint part, const bool along_k) {
+  return part % (1 << 18) / 16 | (along_k ? 1UL : BK * 128UL / 16) << 16 | 1024UL / 16 << 32 | 1UL << 62;
+}
+#define QUARTER(along_k) ((along_k) ? 32 / 16 : BK / 4 * 128 / 16)
+
+// ---- Barriers in local memory. Each stage has one that says it is full, and one that it is free.
+
+#define FULL(stage) (barriers + 8 * (stage))
+#define FREE(stage) (barriers + 8 * (STAGES + (stage)))
+
+// A wait that lasts for millions of tries can only be a fault, and must not hang the GPU.
+INLINE void wait_for(uint barrier, uint parity) {
+  __asm__ volatile("{ .reg .pred ready; .reg .u32 tries; mov.u32 tries, 0;\n"
+                   "AGAIN: mbarrier.try_wait.parity.shared::cta.b64 ready, [%0], %1, 1000;\n"
+                   "@ready bra DONE;\n"
+                   "add.u32 tries, tries, 1; setp.lt.u32 ready, tries, 0x800000; @ready bra AGAIN;\n"
+                   "trap;\n"
+                   "DONE: }" ::"r"(barrier), "r"(parity) : "memory");
 }
 
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMETERS) {
-  BEGIN_TILE(1024);
-  float sums[BN / 2];
-  UNROLLED for (int i = 0; i < BN / 2; i++) sums[i] = 0;
-  // One stage is being multiplied, and the one before may still be.
-  UNROLLED for (int stage = 0; stage < STAGES - 2; stage++) COPY_NEXT(stage);
+// Tells each group that writes to a stage that this warp is done with it.
+INLINE void set_free(uint barrier) {
+  const uint lane = get_local_id(0) % 32;
+#if PAIRED
+  if (lane < 2)
+    __asm__ volatile("{ .reg .b32 remote; mapa.shared::cluster.u32 remote, %0, %1;\n"
+                     "mbarrier.arrive.shared::cluster.b64 _, [remote]; }" ::"r"(barrier), "r"(lane) : "memory");
+#else
+  if (lane == 0) __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier) : "memory");
+#endif
+}
 
-  for (int depth = k, stage = 0; depth > 0; depth -= BK, stage = stage + 1 < STAGES ? stage + 1 : 0) {
-    WAIT_FOR_PARTS(STAGES - 3);
-    __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory");
-    barrier(CLK_LOCAL_MEM_FENCE);
-    const uint part = parts_at + stage * STAGE_BYTES;
-    __asm__ volatile("//@wgmma.fence.sync.aligned;" ::: "memory");
-    UNROLLED for (int step = 0; step < 4; step++)
-      __asm__ volatile("//@wgmma.mma_async.sync.aligned.m64n" TEXT(BN) STEP_SHAPE ".f32." PTX_TYPE "." PTX_TYPE
-                   " {" SUM_NAMES "}, %[a], %[b], 1, 1, 1" LAYOUTS ";"
-                   : SUM_OPERANDS
-                   : [a] "l"(describe(part + warp / 4 * 64 * 128, step, !A_TRANSPOSED)),
-                     [b] "l"(describe(part + BM * 128, step, B_TRANSPOSED)));
-    __asm__ volatile("//@wgmma.commit_group.sync.aligned;" ::: "memory");
-    COPY_NEXT(stage >= 2 ? stage - 2 : stage + STAGES - 2);
-    __asm__ volatile("//@wgmma.wait_group.sync.aligned 1;" ::: "memory");
+INLINE void meet_partner(void) {
+  if (PAIRED) __asm__ volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+}
+
+// ---- Bringing parts in
+
+#define SET_MAP(field, type, operands, ...) \
+  __asm__ volatile("//@tensormap.replace.tile." field ".shared::cta.b1024." type " [%0], " operands ";" ::"r"(ADDRESS(draft)), __VA_ARGS__ : "memory")
+#define SET_DIMENSION(index, size, box) \
+  SET_MAP("global_dim", "b32", #index ", %1", "r"(size)); \
+  SET_MAP("box_dim", "b32", #index ", %1", "r"(box)); \
+  SET_MAP("element_stride", "b32", #index ", %1", "r"(1))
+
+// OpenCL's host knows no device addresses, so a whole warp makes an operand's tensor map here: first
+// in `draft`, then in global memory. Whatever a copy finds outside the matrix becomes zero.
+INLINE void make_map(global uchar *map, local uint *draft, global const IN *matrix, long ld, long batch,
+                     int extent, long16 sizes, const int side, const bool along_k) {
+  draft[get_local_id(0) % 32] = 0;
+  __asm__ volatile("bar.warp.sync -1;" ::: "memory");
+  if (get_local_id(0) % 32 == 0) {
+    SET_MAP("global_address", "b64", "%1", "l"(matrix));
+    SET_MAP("rank", "b32", "%1", "n"(2)); // one less than the count of dimensions
+    SET_DIMENSION(0, along_k ? WHOLE_K : extent, BK);
+    SET_DIMENSION(1, along_k ? extent : WHOLE_K, along_k ? side : BK);
+    SET_DIMENSION(2, batch ? BATCH : 1, 1);
+    SET_MAP("global_stride", "b64", "0, %1", "l"(ld * IN_SIZE));
+    SET_MAP("global_stride", "b64", "1, %1", "l"((batch ? batch : ld) * IN_SIZE));
+    SET_MAP("elemtype", "b32", "%1", "n"(IN_SIZE / 2)); // u16 or u32
+    SET_MAP("interleave_layout", "b32", "%1", "n"(0));
+    SET_MAP("swizzle_mode", "b32", "%1", "n"(3)); // of 128 bytes
+    SET_MAP("fill_mode", "b32", "%1", "n"(0));
   }
+  __asm__ volatile("bar.warp.sync -1;" ::: "memory");
+  __asm__ volatile("//@tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], 128;" ::"l"(map), "r"(ADDRESS(draft)) : "memory");
+}
 
-  __asm__ volatile("//@wgmma.wait_group.sync.aligned 0;" : SUM_OPERANDS::"memory");
+INLINE void take_map(global const uchar *map) {
+  __asm__ volatile("//@fence.proxy.tensormap::generic.acquire.gpu [%0], 128;" ::"l"(map) : "memory");
+  // ptxas does not wait for that fence to take effect, but it does for these.
+  __asm__ volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::: "memory");
+}
+
+#define COPY(to_whom, mask) \
+  __asm__ volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes" to_whom \
+                   " [%0], [%1, {%2, %3, %4}], [%5]" mask ";" ::"r"(to + i * 128), "l"(map), \
+                   "r"(along_k ? step : outer + i), "r"(along_k ? outer : step), "r"(matrix), "r"(barrier), "h"((ushort)3) : "memory")
+
+INLINE void copy_part(uint to, global const uchar *map, int outer, int step, int matrix, uint barrier,
+                      const bool for_both, const int side, const bool along_k) {
+  UNROLLED for (int i = 0; i < (along_k ? 1 : side); i += BK) {
+    if (for_both)
+      COPY(".multicast::cluster", ", %6");
+    else
+      COPY("", "");
+  }
+}
+
+#define OF_OWN_B (BN >> PAIRED), B_TRANSPOSED
+#define EACH_TILE for (uint index = get_group_id(0); index < TILE_COUNT; index += get_num_groups(0))
+#define ADVANCE (stage = NEXT(stage), parity ^= stage == 0)
+
+INLINE void bring_parts(GEMM_PARAMETERS, global const uchar *maps, uint parts, uint barriers) {
+  take_map(maps);
+  take_map(maps + 128);
+  const int own = PAIRED * (get_group_id(0) % 2) * BN / 2; // where this group's half of b starts
+  uint stage = 0, parity = 1; // a new barrier passes for the parity 1, so every stage starts free
+  EACH_TILE {
+    BEGIN_TILE(index);
+    for (int step = job_first_k; step < job_first_k + k; step += BK, ADVANCE) {
+      const uint to = parts + stage * STAGE_BYTES;
+      wait_for(FREE(stage), parity);
+      __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(FULL(stage)), "n"(STAGE_BYTES) : "memory");
+      copy_part(to, maps, top, step, A_BATCH ? job_matrix : 0, FULL(stage), false, OF_A);
+      copy_part(to + (BM + own) * 128, maps + 128, left + own, step, B_BATCH ? job_matrix : 0, FULL(stage), PAIRED, OF_OWN_B);
+    }
+  }
+}
+
+// ---- Multiplying them
+
+INLINE void multiply_parts(GEMM_PARAMETERS, local uchar *patches, uint parts, uint barriers) {
+  const uint warp = get_local_id(0) / 32;
+  uint stage = 0, parity = 0, previous = 0;
+  EACH_TILE {
+    BEGIN_TILE(index);
+    float sums[BN / 2];
+    UNROLLED for (int i = 0; i < BN / 2; i++) sums[i] = 0;
+    // If the loop could be skipped, ptxas would see the sums set on two paths, and run each wgmma alone.
+    int depth = 0;
+#pragma unroll 1
+    do {
+      const uint part = parts + stage * STAGE_BYTES;
+      const ulong of_a = describe(part + warp / 4 * 64 * 128, !A_TRANSPOSED);
+      const ulong of_b = describe(part + BM * 128, B_TRANSPOSED);
+      wait_for(FULL(stage), parity);
+      __asm__ volatile("//@wgmma.fence.sync.aligned;" ::: "memory");
+      UNROLLED for (int step = 0; step < 4; step++)
+        __asm__ volatile("//@wgmma.mma_async.sync.aligned.m64n" TEXT(BN) STEP_SHAPE ".f32." PTX_TYPE "." PTX_TYPE
+                     " {" SUM_NAMES "}, %[a], %[b], 1, 1, 1" LAYOUTS ";"
+                     : SUM_OPERANDS
+                     : [a] "l"(of_a + step * QUARTER(!A_TRANSPOSED)), [b] "l"(of_b + step * QUARTER(B_TRANSPOSED)));
+      __asm__ volatile("//@wgmma.commit_group.sync.aligned;" ::: "memory");
+      __asm__ volatile("//@wgmma.wait_group.sync.aligned 1;" ::: "memory");
+      if (depth > 0) set_free(FREE(previous));
+      previous = stage;
+      ADVANCE;
+    } while ((depth += BK) < k);
+    __asm__ volatile("//@wgmma.wait_group.sync.aligned 0;" : SUM_OPERANDS::"memory");
+    set_free(FREE(previous));
+    UNROLLED for (int j = 0; j < BN; j += 32)
+      put_patch(patches, sums + j / 2, c, top + 16 * warp, left + j, sizes, alpha, beta);
+  }
+}
+
+#define MULTIPLYING_WARPS (BM / 16)
+
+// Local memory holds the stages, aligned for their permutation; the warps' patches; two drafts of
+// maps; and the barriers. `scratch` has room for each group's two maps.
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMETERS, global uchar *scratch) {
+  local uint4 memory[LOCAL_BYTES / 16] __attribute__((aligned(128)));
+  local uchar *parts = (local uchar *)memory + -ADDRESS(memory) % 1024;
+  local uchar *patches = parts + STAGES * STAGE_BYTES;
+  local uint *drafts = (local uint *)(patches + MULTIPLYING_WARPS * PATCH_BYTES);
+  global uchar *maps = scratch + get_group_id(0) * 256;
+  const uint barriers = ADDRESS(drafts) + 256, id = get_local_id(0);
+
+  if (id < 2 * STAGES) {
+    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(FULL(id)), "r"(id < STAGES ? 1 : MULTIPLYING_WARPS << PAIRED) : "memory");
+    __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  }
+  if (id / 32 == 1) make_map(maps, drafts, all_a + A_OFFSET, A_LD, A_BATCH, M, sizes, OF_A);
+  if (id / 32 == 2) make_map(maps + 128, drafts + 32, all_b + B_OFFSET, B_LD, B_BATCH, N, sizes, OF_OWN_B);
   barrier(CLK_LOCAL_MEM_FENCE);
-  UNROLLED for (int j = 0; j < BN; j += 32)
-    put_patch(parts, sums + j / 2, c, top + 16 * warp, left + j, sizes, alpha, beta);
+  meet_partner();
+
+  if (id / 32 < MULTIPLYING_WARPS)
+    multiply_parts(all_a, all_b, all_c, sizes, alpha, beta, patches, ADDRESS(parts), barriers);
+  else if (id % 32 == 0)
+    bring_parts(all_a, all_b, all_c, sizes, alpha, beta, maps, ADDRESS(parts), barriers);
+  meet_partner(); // which may still signal to this group's barriers
 }

@@ -1,0 +1,24 @@
+-- The first f32 GEMM of a process on PoCL, at n = 1536, with every cache empty.
+local rivals = require "spec.bench.rivals"
+local shell = require "spec.support.shell"
+
+local SCRIPT = [[
+local device = assert(cl.open "pocl")
+local a = device:random({ 1536, 1536 }, "f32", 1)
+device:finish()
+local start = cl.now()
+cl.gemm(a, a, { backend = %q })
+device:finish()
+print(cl.now() - start)]]
+
+local function empty_caches()
+  return { XDG_CACHE_HOME = shell.folder(), POCL_CACHE_DIR = shell.folder() }
+end
+
+return function()
+  local native, clblast = rivals.medians(3, {
+    rivals.script(SCRIPT:format "native", empty_caches),
+    rivals.script(SCRIPT:format "clblast", empty_caches),
+  })
+  print(("first GEMM, seconds: native %.2f; CLBlast %.2f; ratio %.2f"):format(native, clblast, native / clblast))
+end
