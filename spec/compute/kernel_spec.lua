@@ -171,9 +171,12 @@ describe("a kernel", function()
     end
   end)
 
-  it("refuses an image", function()
-    local dev = devices.shared("oclgrind", false)
-    local k = assert(dev:build "kernel void k(read_only image2d_t picture) {}"):kernel "k"
-    expect.error("unsupported", function() k({ global = 1 }, dev:zeros(1)) end, "picture")
+  it("refuses images and pipes", function()
+    local dev = devices.shared("oclgrind", true)
+    for _, type in ipairs { "image2d_t", "pipe int" } do
+      local source = ("kernel void k(read_only %s thing) {}"):format(type)
+      local k = assert(dev:build(source, { options = "-cl-std=CL2.0" })):kernel "k"
+      expect.error("unsupported", function() k({ global = 1 }, dev:zeros(1, "i32")) end, "thing")
+    end
   end)
 end)

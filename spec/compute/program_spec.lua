@@ -61,6 +61,13 @@ devices.each(function(label, device)
       }))
     end)
 
+    it("finds a header that a macro names, in such a folder or beside the source", function()
+      local folder, source = files { ["n.h"] = "#define N 3" }, "#include H\n" .. body "N"
+      local defines = { H = '"n.h"' }
+      assert.equal(3, value(device(), source, { defines = defines, include = folder }))
+      assert.equal(3, value(device(), source, { defines = defines, name = folder .. "/main.cl" }))
+    end)
+
     it("lists its kernels", function()
       local program = assert(device():build "kernel void one() {}\nkernel void two(int n) {}")
       local names = program.kernels

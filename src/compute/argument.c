@@ -108,7 +108,8 @@ static swcl_status bind(swcl_kernel *kernel, size_t index, const swcl_argument *
   case SWCL_BY_VALUE: return bind_value(kernel, index, argument, error);
   case SWCL_LOCAL: return bind_local(kernel, index, argument, local_used, error);
   case SWCL_OPAQUE:
-    return SWCL_FAIL(error, SWCL_UNSUPPORTED, "images, samplers and queues cannot be passed");
+    return SWCL_FAIL(error, SWCL_UNSUPPORTED,
+                     "images, samplers, pipes and queues cannot be passed");
   default: return bind_array(kernel, index, argument, error);
   }
 }

@@ -59,6 +59,14 @@ typedef struct {
   swcl_error *error;
 } reader;
 
+// A pipe is reported as its packet's type, in global memory.
+static bool is_opaque(const char *type, int space) {
+  swcl_parameter packet;
+  return (swcl_starts_with(type, "image") && swcl_ends_with(type, "_t")) ||
+         strcmp(type, "sampler_t") == 0 || strcmp(type, "queue_t") == 0 ||
+         (space == SWCL_GLOBAL && parse_plain(type, &packet));
+}
+
 static swcl_status read_parameter(reader *self, cl_kernel kernel, cl_uint index, swcl_text *name,
                                   swcl_text *type) {
   const swcl_table *cl = self->device->cl;
@@ -77,11 +85,7 @@ static swcl_status read_parameter(reader *self, cl_kernel kernel, cl_uint index,
               : qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT ? SWCL_CONSTANT
               : qualifier == CL_KERNEL_ARG_ADDRESS_LOCAL    ? SWCL_LOCAL
                                                             : SWCL_BY_VALUE;
-  if (!pointer &&
-      (swcl_starts_with(declared, "image") || strcmp(declared, "sampler_t") == 0 ||
-       strcmp(declared, "queue_t") == 0) &&
-      swcl_ends_with(declared, "_t"))
-    space = SWCL_OPAQUE;
+  if (!pointer && is_opaque(declared, space)) space = SWCL_OPAQUE;
   swcl_strings_add(&self->lines, "\t%s\t%s\t%s%s", spaces[space], name->data, declared,
                    pointer ? " *" : "");
   bool hides_pointer = !pointer && space != SWCL_BY_VALUE && space != SWCL_OPAQUE;

@@ -1,17 +1,35 @@
 #include "compute/source.h"
 
+#include "base/file.h"
+
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+// PoCL splits its options at every blank, whatever the quotes. So a folder with such a name is held
+// open, and passed by its descriptor's name.
+static void pass_folder(swcl_source *source, const char *folder) {
+  char *path = realpath(folder, NULL);
+  if (!path) return;
+  swcl_text_put(&source->options, source->options.length ? " -I " : "-I ");
+  if (strpbrk(path, " \t\r\n\"'\\")) {
+    int held = open(path, O_PATH | O_CLOEXEC);
+    swcl_text_add(&source->held, &held, sizeof held);
+    swcl_text_format(&source->options, "/proc/%ld/fd/%d", (long)getpid(), held);
+  } else {
+    swcl_text_put(&source->options, path);
+  }
+  free(path);
+}
 
 // An #include that names a macro is the driver's to resolve, so it needs the folders after all.
 static void pass_folders(swcl_source *source) {
-  for (size_t i = 0; i < source->folders.count; i++) {
-    char *folder = realpath(source->folders.items[i], NULL);
-    const char *quote = folder && strchr(folder, ' ') ? "\"" : "";
-    if (folder && !strpbrk(folder, "\"\\\n\t"))
-      swcl_text_format(&source->options, " -I %s%s%s", quote, folder, quote);
-    free(folder);
-  }
+  const char *name = source->files[0]->name;
+  char *own = strchr(name, '/') ? strndup(name, (size_t)(swcl_base_name(name) - name)) : NULL;
+  if (own) pass_folder(source, own);
+  free(own);
+  for (size_t i = 0; i < source->folders.count; i++) pass_folder(source, source->folders.items[i]);
 }
 
 swcl_status swcl_source_prepare(swcl_source *source, const char *text, size_t length,
@@ -34,6 +52,9 @@ void swcl_source_free(swcl_source *source) {
     free(file);
   }
   free(source->files);
+  for (size_t i = 0; i < source->held.length / sizeof(int); i++)
+    close(((int *)source->held.data)[i]);
+  swcl_text_free(&source->held);
   swcl_text_free(&source->text);
   swcl_text_free(&source->options);
   swcl_strings_free(&source->folders);
