@@ -16,9 +16,9 @@ end
 local KERNELS = {
   f32 = { "gpu BM=128 BN=128 BK=8 TM=8 TN=8" },
   f64 = { "mma BM=128 BN=128 STAGES=4 WM=64 WN=32" },
-  f16 = { "wgmma BM=128 BN=256 STAGES=4 CLUSTER=2", "wgmma", "mma" },
-  bf16 = { "wgmma BM=128 BN=256 STAGES=4 CLUSTER=2", "wgmma", "mma" },
-  tf32 = { "wgmma BM=128 BN=256 STAGES=4 CLUSTER=2", "wgmma", "mma" },
+  f16 = { "wgmma BM=128 BN=256 STAGES=4", "wgmma", "mma" },
+  bf16 = { "wgmma BM=128 BN=256 STAGES=4", "wgmma", "mma" },
+  tf32 = { "wgmma BM=128 BN=256 STAGES=4", "wgmma", "mma" },
   c64 = {},
   c128 = {},
 }

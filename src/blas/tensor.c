@@ -65,13 +65,12 @@ static swcl_status launch(const swcl_problem *problem, const job *self, swcl_err
   const swcl_device_info *info = &problem->device->about.info;
   const int *values = self->plan->values;
   size_t size = swcl_dtypes[problem->in].size;
-  int64_t unit = kernel->paired ? 2 : 1;
   size_t local = kernel->local_bytes;
   swcl_native_launch launch = {.name = kernel->name,
                                .source = {tensor_source, kernel->source},
                                .patch = kernel->patch,
                                .group = kernel->items,
-                               .groups = swcl_round_up(swcl_ceil_div(problem->m, values[SWCL_BM]), unit) * swcl_ceil_div(problem->n, values[SWCL_BN]),
+                               .groups = swcl_tile_count(problem, values),
                                .k_step = 128 / (int64_t)size};
   // How many groups a multiprocessor holds at once; it keeps 1 KiB of local memory for each.
   size_t registers = (size_t)(values[SWCL_BM] * values[SWCL_BN]) * (size == 8 ? 2 : 1) + 64 * kernel->items;
@@ -82,15 +81,15 @@ static swcl_status launch(const swcl_problem *problem, const job *self, swcl_err
                                    swcl_min(together, 2) * info->compute_units, 1024 / (int64_t)size);
   if (kernel->scratch) { // no more groups than it takes to finish in the fewest turns
     int64_t tiles = launch.groups * problem->batch * launch.slices;
-    int64_t turns = swcl_ceil_div(tiles, together * info->compute_units / unit * unit);
-    launch.resident = swcl_round_up(swcl_ceil_div(tiles, turns), unit);
+    int64_t turns = swcl_ceil_div(tiles, together * info->compute_units );
+    launch.resident = swcl_ceil_div(tiles, turns);
     launch.scratch = (size_t)launch.resident * kernel->scratch;
   }
   snprintf(launch.defines, sizeof launch.defines,
            "#define ITEMS %zu\n#define IN_SIZE %zu\n#define LOCAL_BYTES %zu\n#define CAPABILITY %u\n"
-           "#define PTX_TYPE \"%s\"\n#define PAIRED %d\n",
+           "#define PTX_TYPE \"%s\"\n",
            kernel->items, size, local, info->compute_capability,
-           problem->in == SWCL_F32 ? "tf32" : swcl_dtype_name(problem->in), kernel->paired);
+           problem->in == SWCL_F32 ? "tf32" : swcl_dtype_name(problem->in));
   return swcl_native_run(problem, self->plan, &launch, error);
 }
 

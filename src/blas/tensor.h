@@ -12,7 +12,6 @@ typedef struct {
   size_t local_bytes;
   int split;
   size_t scratch; // for each group. If not 0, the groups stay and take tiles in turns
-  bool paired;  // see kernels/tensor.cl
   bool k_major; // the rows of both operands must run along k
   swcl_status (*patch)(swcl_text *binary, swcl_error *error);
   // The probe for the undocumented behaviour that this launch leans on, or NULL.

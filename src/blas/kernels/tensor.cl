@@ -10,7 +10,6 @@
 //   PTX_TYPE      "f16", "bf16", "tf32" or "f64"
 //   ITEMS          work-items in a group
 //   IN_SIZE       bytes in an element of a and b
-//   PAIRED        1 if tiles come in pairs, one above the other; the lower may lie outside c
 //   LOCAL_BYTES   of local memory to declare
 
 #define BK (128 / IN_SIZE)
@@ -20,7 +19,7 @@
 #define ADDRESS(local_pointer) ((uint)(size_t)(local_pointer))
 #define NEXT(stage) ((stage) + 1 < STAGES ? (stage) + 1 : 0)
 
-#define TILE_ROWS ((M + (BM << PAIRED) - 1) / (BM << PAIRED) << PAIRED)
+#define TILE_ROWS ((M + BM - 1) / BM)
 #define TILE_COUNT ((uint)TILE_ROWS * ((N + BN - 1) / BN) * BATCH * SLICES)
 
 // Declares the corner of tile number `index`, and its job.

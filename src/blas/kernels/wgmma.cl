@@ -6,9 +6,6 @@
 // NVIDIA's OpenCL compiler rejects some of these instructions, so they are written as comments that
 // start with //@, and wgmma.c brings them to life in the PTX.
 //
-// With PAIRED, two groups form a cluster and share their part of b: each fetches half of it for both.
-// That takes a third off the reads from the L2 cache, which otherwise set the pace.
-//
 // For tf32, the rows of both operands must run along k.
 
 // F for each of the BN / 2 sums of a work-item, with S() between them.
@@ -51,30 +48,20 @@ INLINE ulong describe(uint part, const bool along_k) {
 #define FULL(stage) (barriers + 8 * (stage))
 #define FREE(stage) (barriers + 8 * (STAGES + (stage)))
 
-// A wait that lasts for millions of tries can only be a fault, and must not hang the GPU.
+// A wait that lasts for millions of tries can only be a fault, and must not hang the GPU. It ends
+// the kernel by a store to address 0, because with a trap ptxas would run each wgmma alone.
 INLINE void wait_for(uint barrier, uint parity) {
   __asm__ volatile("{ .reg .pred ready; .reg .u32 tries; mov.u32 tries, 0;\n"
                    "AGAIN: mbarrier.try_wait.parity.shared::cta.b64 ready, [%0], %1, 1000;\n"
                    "@ready bra DONE;\n"
                    "add.u32 tries, tries, 1; setp.lt.u32 ready, tries, 0x800000; @ready bra AGAIN;\n"
-                   "trap;\n"
-                   "DONE: }" ::"r"(barrier), "r"(parity) : "memory");
+                   "st.volatile.global.u32 [%2], tries;\n"
+                   "DONE: }" ::"r"(barrier), "r"(parity), "l"(0UL) : "memory");
 }
 
-// Tells each group that writes to a stage that this warp is done with it.
 INLINE void set_free(uint barrier) {
-  const uint lane = get_local_id(0) % 32;
-#if PAIRED
-  if (lane < 2)
-    __asm__ volatile("{ .reg .b32 remote; mapa.shared::cluster.u32 remote, %0, %1;\n"
-                     "mbarrier.arrive.shared::cluster.b64 _, [remote]; }" ::"r"(barrier), "r"(lane) : "memory");
-#else
-  if (lane == 0) __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier) : "memory");
-#endif
-}
-
-INLINE void meet_partner(void) {
-  if (PAIRED) __asm__ volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+  if (get_local_id(0) % 32 == 0)
+    __asm__ volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier) : "memory");
 }
 
 // ---- Bringing parts in
@@ -115,29 +102,20 @@ INLINE void take_map(global const uchar *map) {
   __asm__ volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::: "memory");
 }
 
-#define COPY(to_whom, mask) \
-  __asm__ volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes" to_whom \
-                   " [%0], [%1, {%2, %3, %4}], [%5]" mask ";" ::"r"(to + i * 128), "l"(map), \
-                   "r"(along_k ? step : outer + i), "r"(along_k ? outer : step), "r"(matrix), "r"(barrier), "h"((ushort)3) : "memory")
-
 INLINE void copy_part(uint to, global const uchar *map, int outer, int step, int matrix, uint barrier,
-                      const bool for_both, const int side, const bool along_k) {
-  UNROLLED for (int i = 0; i < (along_k ? 1 : side); i += BK) {
-    if (for_both)
-      COPY(".multicast::cluster", ", %6");
-    else
-      COPY("", "");
-  }
+                      const int side, const bool along_k) {
+  UNROLLED for (int i = 0; i < (along_k ? 1 : side); i += BK)
+    __asm__ volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+                     " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(to + i * 128), "l"(map), "r"(along_k ? step : outer + i),
+                     "r"(along_k ? outer : step), "r"(matrix), "r"(barrier) : "memory");
 }
 
-#define OF_OWN_B (BN >> PAIRED), B_TRANSPOSED
 #define EACH_TILE for (uint index = get_group_id(0); index < TILE_COUNT; index += get_num_groups(0))
 #define ADVANCE (stage = NEXT(stage), parity ^= stage == 0)
 
 INLINE void bring_parts(GEMM_PARAMETERS, global const uchar *maps, uint parts, uint barriers) {
   take_map(maps);
   take_map(maps + 128);
-  const int own = PAIRED * (get_group_id(0) % 2) * BN / 2; // where this group's half of b starts
   uint stage = 0, parity = 1; // a new barrier passes for the parity 1, so every stage starts free
   EACH_TILE {
     BEGIN_TILE(index);
@@ -145,8 +123,8 @@ INLINE void bring_parts(GEMM_PARAMETERS, global const uchar *maps, uint parts, u
       const uint to = parts + stage * STAGE_BYTES;
       wait_for(FREE(stage), parity);
       __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(FULL(stage)), "n"(STAGE_BYTES) : "memory");
-      copy_part(to, maps, top, step, A_BATCH ? job_matrix : 0, FULL(stage), false, OF_A);
-      copy_part(to + (BM + own) * 128, maps + 128, left + own, step, B_BATCH ? job_matrix : 0, FULL(stage), PAIRED, OF_OWN_B);
+      copy_part(to, maps, top, step, A_BATCH ? job_matrix : 0, FULL(stage), OF_A);
+      copy_part(to + BM * 128, maps + 128, left, step, B_BATCH ? job_matrix : 0, FULL(stage), OF_B);
     }
   }
 }
@@ -200,17 +178,16 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
   const uint barriers = ADDRESS(drafts) + 256, id = get_local_id(0);
 
   if (id < 2 * STAGES) {
-    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(FULL(id)), "r"(id < STAGES ? 1 : MULTIPLYING_WARPS << PAIRED) : "memory");
+    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(FULL(id)), "r"(id < STAGES ? 1 : MULTIPLYING_WARPS) : "memory");
     __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
   if (id / 32 == 1) make_map(maps, drafts, all_a + A_OFFSET, A_LD, A_BATCH, M, sizes, OF_A);
-  if (id / 32 == 2) make_map(maps + 128, drafts + 32, all_b + B_OFFSET, B_LD, B_BATCH, N, sizes, OF_OWN_B);
+  if (id / 32 == 2) make_map(maps + 128, drafts + 32, all_b + B_OFFSET, B_LD, B_BATCH, N, sizes, OF_B);
   barrier(CLK_LOCAL_MEM_FENCE);
-  meet_partner();
 
   if (id / 32 < MULTIPLYING_WARPS)
     multiply_parts(all_a, all_b, all_c, sizes, alpha, beta, patches, ADDRESS(parts), barriers);
   else if (id % 32 == 0)
     bring_parts(all_a, all_b, all_c, sizes, alpha, beta, maps, ADDRESS(parts), barriers);
-  meet_partner(); // which may still signal to this group's barriers
+  
 }
