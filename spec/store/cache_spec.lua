@@ -184,6 +184,16 @@ describe("the program cache", function()
       end)
     end
 
+    it("is started afresh past its limit, also inside the user's POCL_CACHE_DIR", function()
+      env.SWITCHCL_CACHE_MB, env.POCL_CACHE_DIR = "1", home .. "/pocl"
+      local own = shell.write(home .. "/pocl/own", "")
+      local large = shell.write(home .. "/pocl/switchcl/1/large", "")
+      shell.run("truncate -s 65M " .. shell.quote(large))
+      build()
+      build()
+      assert.same({ own }, faults.files(home .. "/pocl"))
+    end)
+
     it("is swept up after a host that was killed", function()
       shell.lua([[
         local faults = require "spec.support.faults"
