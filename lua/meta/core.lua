@@ -257,7 +257,7 @@ function core.gemm(a, b, options) end
 ---@param a switchcl.Array
 ---@param b switchcl.Array
 ---@param options switchcl.GemmOptions?
----@return { kernel: string, record: string? }
+---@return switchcl.GemmChoice
 function core.explain_gemm(a, b, options) end
 
 ---@return { name: string, params: table<string, integer[]> }[]

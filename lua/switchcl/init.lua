@@ -67,4 +67,18 @@ function cl.local_memory(bytes)
   return { local_bytes = count }
 end
 
+--- Finds the fastest correct configuration of a kernel. See docs/tuning.md.
+---@param options switchcl.TuneOptions
+---@return switchcl.TuneResult
+function cl.tune(options)
+  return require "switchcl.tune"(options, cl.device)
+end
+
+--- Tunes GEMM, and stores what is faster for every later product. See docs/tuning.md.
+---@param options switchcl.TuneGemmOptions?
+---@return switchcl.GemmTuning[]
+function cl.tune_gemm(options)
+  return require "switchcl.tune.gemm"(options or {}, cl.device)
+end
+
 return cl

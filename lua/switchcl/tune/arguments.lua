@@ -1,0 +1,110 @@
+--- A kernel's arguments, kept on the host, from which each worker makes its own copies.
+local core = require "switchcl.core"
+local text = require "switchcl.tune.text"
+
+local GUARD = 4096 -- bytes after each array, which a kernel must leave alone
+local PATTERN = ("\xa5"):rep(GUARD)
+
+---@class switchcl.Snapshot
+---@field bytes string
+---@field shape integer[]
+---@field dtype string
+
+---@class switchcl.Arguments
+---@field count integer
+---@field values any[] but for the arrays
+---@field arrays table<integer, switchcl.Snapshot> by position; an array given twice is one snapshot
+local Arguments = {}
+Arguments.__index = Arguments
+
+---@param value any
+---@return boolean
+function Arguments.is_array(value)
+  return getmetatable(value) == core.array.metatable
+end
+
+---@param args any[]
+---@return switchcl.Arguments
+function Arguments.new(args)
+  local self, seen = setmetatable({ count = #args, values = {}, arrays = {} }, Arguments), {}
+  for i = 1, #args do
+    local value = args[i]
+    if Arguments.is_array(value) then
+      seen[value] = seen[value]
+        or { bytes = value:to_bytes(), shape = value.shape, dtype = value.dtype }
+      self.arrays[i] = seen[value]
+    else
+      self.values[i] = value
+    end
+  end
+  return self
+end
+
+--- Types, sizes and scalars, for a journal. Elements are left out, so that a script whose input is
+--- random can resume.
+---@return string
+function Arguments:describe()
+  local function spell(value)
+    if type(value) == "string" then return ("%d bytes %x"):format(#value, core.checksum(value)) end
+    if type(value) ~= "table" then return text.value(value) end
+    local parts = {}
+    for i, key in ipairs(text.keys(value)) do parts[i] = text.value(value[key]) end
+    return "{" .. table.concat(parts, " ") .. "}"
+  end
+  local words = {}
+  for i = 1, self.count do
+    local array = self.arrays[i]
+    words[i] = array and ("%s[%s]"):format(array.dtype, table.concat(array.shape, "x"))
+      or spell(self.values[i])
+  end
+  return table.concat(words, ", ")
+end
+
+---@param device switchcl.Device
+---@param snapshot switchcl.Snapshot
+---@return table
+local function upload(device, snapshot)
+  local length = #snapshot.bytes
+  local element = #device:zeros({ 1 }, snapshot.dtype):to_bytes()
+  local count, strides, stride = length // element, {}, 1
+  for i = #snapshot.shape, 1, -1 do strides[i], stride = stride, stride * snapshot.shape[i] end
+  local original = device:from_bytes(snapshot.bytes .. PATTERN, { count + GUARD // element },
+    snapshot.dtype)
+  local whole = original:copy()
+  return {
+    original = original,
+    whole = whole,
+    array = whole:view { shape = snapshot.shape, strides = strides },
+    guard = whole:view { shape = { GUARD // element }, strides = { 1 }, offset = count },
+  }
+end
+
+---@class switchcl.Copies
+---@field values any[] what to launch with
+---@field reset fun()
+---@field overrun fun(): integer? the position of an array whose end was written past
+
+---@param device switchcl.Device
+---@return switchcl.Copies
+function Arguments:copy_to(device)
+  local values, copies = {}, {}
+  for i = 1, self.count do
+    local snapshot = self.arrays[i]
+    if snapshot then copies[snapshot] = copies[snapshot] or upload(device, snapshot) end
+    values[i] = snapshot and copies[snapshot].array or self.values[i]
+  end
+  return {
+    values = values,
+    reset = function()
+      for _, copy in pairs(copies) do copy.whole:assign(copy.original) end
+    end,
+    overrun = function()
+      for i = 1, self.count do
+        local copy = copies[self.arrays[i]]
+        if copy and copy.guard:to_bytes() ~= PATTERN then return i end
+      end
+    end,
+  }
+end
+
+return Arguments

@@ -1,0 +1,136 @@
+--- A user's kernel as the subject of a search.
+local Arguments = require "switchcl.tune.arguments"
+local check = require "switchcl.tune.check"
+local core = require "switchcl.core"
+local errors = require "switchcl.errors"
+local text = require "switchcl.tune.text"
+
+local MAX_INCLUDES = 256
+
+---@class switchcl.KernelSubject: switchcl.Subject
+---@field identity table<string, string>
+---@field build_options fun(params: switchcl.Params): table
+
+---@param given switchcl.TuneOptions
+---@param params switchcl.Params
+---@return table
+local function build_options(given, params)
+  local defines = {}
+  for _, set in ipairs { given.defines or {}, params } do
+    for name, value in pairs(set) do defines[name] = value end
+  end
+  return { defines = defines, include = given.include, options = given.options, name = given.name }
+end
+
+--- A checksum of the source, its options, and the headers that it names.
+---@param given switchcl.TuneOptions
+---@return string
+local function fingerprint(given)
+  local include = type(given.include) == "table" and given.include or { given.include }
+  local texts, seen = { given.source }, {}
+  local folders = { given.name and given.name:match "^(.*)/" or "." }
+  for i, source in ipairs(texts) do -- the list grows
+    for header in source:gmatch '#%s*include%s*["<]([^">\n]+)' do
+      for _, folder in ipairs { folders[i], table.unpack(include --[[@as string[] ]]) } do
+        local path = header:find "^/" and header or ("%s/%s"):format(folder, header)
+        local file <close> = not seen[path] and #texts <= MAX_INCLUDES and io.open(path, "rb")
+          or nil
+        local contents = file and file:read(16 << 20)
+        if contents then texts[#texts + 1], folders[#texts + 1] = contents, path:match "^(.*)/" end
+        seen[path] = true
+      end
+    end
+  end
+  return ("%016x"):format(core.checksum(text.literal { texts, given.defines, given.options }))
+end
+
+---@param device switchcl.Device
+---@param source string
+---@param name string
+---@param options table
+---@return switchcl.Kernel
+local function build(device, source, name, options)
+  local program <close> = errors.check(device:build(source, options))
+  return program:kernel(name)
+end
+
+--- Runs the reference kernel, and returns the bytes of each array.
+---@param given switchcl.TuneOptions
+---@param arguments switchcl.Arguments
+---@param device switchcl.Device
+---@return table<integer, string>
+local function run_reference(given, arguments, device)
+  local reference = assert(given.reference)
+  local params, results = reference.params or {}, {}
+  local _, message, kind = errors.attempt(function()
+    local copies = arguments:copy_to(device)
+    local kernel = build(device, reference.source or given.source, reference.kernel or given.kernel,
+      build_options(given, params))
+    local launch = reference.launch or given.launch
+    kernel(type(launch) == "function" and launch(params) or launch, table.unpack(copies.values))
+    for position in pairs(arguments.arrays) do
+      results[position] = copies.values[position]:to_bytes()
+    end
+  end)
+  if kind then errors.raise(kind, "the reference kernel failed: %s", message) end
+  return results
+end
+
+---@param given switchcl.TuneOptions
+---@param arguments switchcl.Arguments
+---@param opening table the options of cl.open, for a device to work out the right answer on
+---@return switchcl.Check?
+local function choose_check(given, arguments, opening)
+  local tolerance, device = given.tolerance or {}, nil
+  local _ <close> = setmetatable({}, { __close = function() return device and device:close() end })
+  local function scratch()
+    device = device or errors.check(core.open(opening))
+    return device
+  end
+  local expect = given.expect
+  if type(expect) == "function" then return check.custom(expect, arguments) end
+  if expect then return check.values(expect, arguments, tolerance, scratch) end
+  return given.reference
+    and check.reference(run_reference(given, arguments, scratch()), arguments, tolerance)
+end
+
+---@param given switchcl.TuneOptions
+---@param opening table
+---@return switchcl.KernelSubject
+return function(given, opening)
+  local arguments = Arguments.new(given.args)
+  local verdict = choose_check(given, arguments, opening)
+  return {
+    identity = { source = fingerprint(given), kernel = given.kernel,
+      ["input size"] = arguments:describe(),
+      check = verdict and "results checked" or "results not checked" },
+    build_options = function(params) return build_options(given, params) end,
+    load = function(device)
+      local copies = arguments:copy_to(device)
+      return function(params)
+        local range = given.launch
+        if type(range) == "function" then range = range(params) end
+        local kernel = build(device, given.source, given.kernel, build_options(given, params))
+        return {
+          reset = copies.reset,
+          launch = function()
+            -- Some drivers run such a kernel anyway, and some die of it.
+            if kernel.local_memory > device.local_memory then
+              errors.raise("argument",
+                "the kernel needs %d bytes of local memory, and the device has %d",
+                kernel.local_memory, device.local_memory)
+            end
+            kernel(range, table.unpack(copies.values))
+          end,
+          check = function()
+            local position = copies.overrun()
+            if position then
+              return ("it wrote past the end of argument %d"):format(position), "crash"
+            end
+            return verdict and verdict(copies.values, params)
+          end,
+        }
+      end
+    end,
+  }
+end

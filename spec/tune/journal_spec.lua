@@ -1,0 +1,129 @@
+local cl = require "switchcl"
+local devices = require "spec.support.devices"
+local expect = require "spec.support.expect"
+local json = require "dkjson"
+local shell = require "spec.support.shell"
+local support = require "spec.tune.support"
+
+local function tune(path, changes, runtime)
+  local options = support.options(devices.shared(runtime or "oclgrind", true), changes)
+  options.journal, options.params = path, { MODE = { 0, 4 }, WORK = { 1, 2, 3, 4, 5, 6 } }
+  return cl.tune(options)
+end
+
+-- The trials in a journal, as text, in order.
+local function trials_in(path)
+  local trials = {}
+  for line in io.lines(path) do
+    local entry = json.decode(line)
+    if entry and entry.point then
+      trials[#trials + 1] = table.concat(entry.point, ",") .. " " .. entry.status
+    end
+  end
+  return trials
+end
+
+describe("a journal", function()
+  -- The script sends itself the signal as it is asked for its second launch.
+  local SCRIPT = [[
+    local support, launches = require "spec.tune.support", 0
+    local process = io.open "/proc/self/stat":read "n"
+    cl.tune(support.options(cl.open "oclgrind", {
+      params = { MODE = { 0, 2 }, WORK = { 1, 2, 3, 4, 5 }, A = { 1, 2, 3, 4, 5 } },
+      strategy = "random", seed = 7, budget = { trials = 14 }, journal = os.getenv "JOURNAL",
+      launch = function()
+        launches = launches + 1
+        local signal = launches == 2 and os.getenv "SIGNAL"
+        if signal then io.popen(("kill -%s %d"):format(signal, process)):close() end
+        return { global = { 64 } }
+      end,
+    }))]]
+
+  it("gives a run that is killed ten times the trials of one left alone", function()
+    local folder = shell.folder()
+    local alone, killed = folder .. "/alone.jsonl", folder .. "/killed.jsonl"
+    assert.same({ "", 0 }, { shell.lua(SCRIPT, { JOURNAL = alone }) })
+    for round = 1, 10 do
+      local signal = round % 3 == 0 and "INT" or "KILL"
+      local _, status = shell.lua(SCRIPT, { JOURNAL = killed, SIGNAL = signal })
+      assert.equal(signal == "KILL" and 137 or 1, status)
+      assert.equal(round, #trials_in(killed))
+    end
+    assert.same({ "", 0 }, { shell.lua(SCRIPT, { JOURNAL = killed }) })
+    assert.equal(14, #trials_in(alone))
+    assert.same(trials_in(alone), trials_in(killed))
+  end)
+
+  it("leads a strategy that learns back to where it was", function()
+    local path = shell.folder() .. "/j"
+    local changes = { strategy = "bayesian", budget = { trials = 10 }, jobs = 2 }
+    tune(path, changes)
+    local whole = trials_in(path)
+    shell.write(path, shell.read(path):match(("[^\n]*\n"):rep(10)))
+    changes.jobs = 1
+    assert.equal(9, tune(path, changes).resumed)
+    assert.same(whole, trials_in(path))
+  end)
+
+  describe("that is complete", function()
+    local path, first, contents
+    lazy_setup(function()
+      path = shell.folder() .. "/j"
+      first = tune(path, { budget = { trials = 4 } })
+      contents = shell.read(path)
+    end)
+    before_each(function() shell.write(path, contents) end)
+
+    it("gives the same result with no launch, however an editor saved it", function()
+      for _, text in ipairs { contents, "\u{feff}\r\n" .. contents:gsub("\n", " \r\n\r\n") } do
+        shell.write(path, text)
+        local again = tune(path, { budget = { trials = 4 }, launch = error })
+        assert.same({ first.trials, first.best }, { again.trials, again.best })
+      end
+    end)
+
+    it("repeats only a trial whose line was torn", function()
+      shell.write(path, contents:match(("[^\n]*\n"):rep(5)):sub(1, -20))
+      assert.equal(3, tune(path, { budget = { trials = 4 } }).resumed)
+      assert.equal(4, #trials_in(path))
+    end)
+
+    it("starts again if even its first line was torn", function()
+      shell.write(path, contents:sub(1, 30))
+      assert.equal(1, #tune(path, { budget = { trials = 1 } }).trials)
+    end)
+
+    it("is refused, and kept, for another source, input size or device", function()
+      local device = devices.shared("oclgrind", true)
+      local args = support.options(device).args
+      args[3] = device:zeros(2, "i32")
+      for reason, call in pairs {
+        ["another source"] = { { source = support.SOURCE .. "\n// more" } },
+        ["another input size"] = { { args = args } },
+        ["another check"] = { { expect = false } },
+        ["another device"] = { {}, "rusticl" },
+      } do
+        expect.error("argument", function() tune(path, table.unpack(call)) end, reason, path)
+        assert.equal(contents, shell.read(path))
+      end
+    end)
+  end)
+
+  it("notices a change in an included header", function()
+    local folder = shell.folder()
+    local changes = { source = '#include "own.h"\n' .. support.SOURCE, include = { folder },
+      budget = { trials = 1 }, strategy = "exhaustive" }
+    shell.write(folder .. "/own.h", "#define OWN 1\n")
+    assert.truthy(tune(folder .. "/j", changes).best)
+    shell.write(folder .. "/own.h", "#define OWN 2\n")
+    expect.error("argument", function() tune(folder .. "/j", changes) end, "another source")
+  end)
+
+  it("never writes over some other file", function()
+    for _, text in ipairs { "my notes", ("["):rep(100000), '{"format":"switchcl journal"}' } do
+      local path = shell.write(shell.folder() .. "/notes", text)
+      expect.error("argument", function() tune(path) end, "is not a journal")
+      assert.equal(text, shell.read(path))
+    end
+  end)
+end)
