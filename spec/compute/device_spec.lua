@@ -1,6 +1,7 @@
 local cl = require "switchcl"
 local devices = require "spec.support.devices"
 local expect = require "spec.support.expect"
+local faults = require "spec.support.faults"
 
 devices.each(function(label, device, runtime, isolate)
   describe("a device " .. label, function()
@@ -43,6 +44,11 @@ describe("open", function()
     local dev <close> = assert(cl.open())
     assert.is_true(dev.isolated)
     assert.not_equal("simulator", dev.type)
+  end)
+
+  it("fails if the driver dies while it is being described", function()
+    local dev, _, kind = cl.open { runtime = faults.UNRELIABLE, env = faults.env "query-crash" }
+    assert.same({ nil, "crash" }, { dev, kind })
   end)
 
   it("raises on misuse", function()

@@ -36,10 +36,10 @@ static swcl_status add_library(swcl_device *device, const swcl_unit *unit, swcl_
                                library **result, swcl_error *error) {
   library *added = calloc(1, sizeof *added);
   if (!added) return SWCL_NO_MEMORY(error);
-  unsigned epoch = device->runtime->epoch;
   swcl_status status = build(device, unit, &added->program, error);
   // Only the compiler's own verdict is sure to come again.
-  bool final = status == SWCL_BUILD || (status == SWCL_CRASH && epoch == device->runtime->epoch);
+  bool final =
+      status == SWCL_BUILD || (status == SWCL_CRASH && error->code == CL_COMPILER_NOT_AVAILABLE);
   if (final && (added->refusal = malloc(sizeof *error))) *added->refusal = *error;
   if (status != SWCL_OK && !added->refusal) {
     free(added);

@@ -7,16 +7,33 @@
 // NVIDIA's cl_nv_device_attribute_query.
 enum { CAPABILITY_MAJOR_NV = 0x4000, CAPABILITY_MINOR_NV = 0x4001 };
 
-// A property that the driver does not know stays zero: many are optional, or newer than it is.
-static void read_value(const swcl_device_ref *device, cl_device_info property, void *value,
-                       size_t size) {
-  if (device->platform->cl->clGetDeviceInfo(device->id, property, size, value, NULL) != CL_SUCCESS)
-    memset(value, 0, size);
+typedef struct {
+  const swcl_device_ref *device;
+  swcl_status status; // once it is not SWCL_OK, nothing more is asked
+  swcl_error *error;
+} reader;
+
+// A property that the driver does not know stays zero: many are optional, or newer than it is. Only
+// a driver that stops answering is a failure.
+static void note(reader *self, cl_int code) {
+  swcl_error why;
+  swcl_status status = swcl_check(code, "clGetDeviceInfo", &why);
+  if (status != SWCL_CRASH && status != SWCL_TIMEOUT) return;
+  self->status = status;
+  *self->error = why;
 }
 
-static cl_uint read_uint(const swcl_device_ref *device, cl_device_info property) {
+static void read_value(reader *self, cl_device_info property, void *value, size_t size) {
+  if (self->status != SWCL_OK) return;
+  cl_int code =
+      self->device->platform->cl->clGetDeviceInfo(self->device->id, property, size, value, NULL);
+  if (code != CL_SUCCESS) memset(value, 0, size);
+  note(self, code);
+}
+
+static cl_uint read_uint(reader *self, cl_device_info property) {
   cl_uint value = 0;
-  read_value(device, property, &value, sizeof value);
+  read_value(self, property, &value, sizeof value);
   return value;
 }
 
@@ -28,6 +45,10 @@ static cl_int read_text(const swcl_device_ref *device, cl_device_info property, 
   snprintf(value, size, "%s", text.data ? swcl_trim(text.data) : "");
   swcl_text_free(&text);
   return code;
+}
+
+static void read_optional_text(reader *self, cl_device_info property, char *value, size_t size) {
+  if (self->status == SWCL_OK) note(self, read_text(self->device, property, value, size));
 }
 
 static bool has_extension(const swcl_device_info *info, const char *name) {
@@ -42,22 +63,25 @@ static const char *type_name(cl_device_type type) {
   return cpu && gpu ? "simulator" : gpu ? "gpu" : cpu ? "cpu" : "accelerator";
 }
 
-#define READ(property, field) read_value(device, property, &(field), sizeof(field))
-#define READ_TEXT(property, field) read_text(device, property, field, sizeof(field))
+#define READ(property, field) read_value(&self, property, &(field), sizeof(field))
+#define READ_TEXT(property, field) read_optional_text(&self, property, field, sizeof(field))
 
 swcl_status swcl_device_info_read(const swcl_device_ref *device, swcl_device_info *info,
                                   swcl_error *error) {
   const swcl_platform *platform = device->platform;
+  reader self = {device, SWCL_OK, error};
   cl_device_type type = 0;
   size_t timer_resolution = 0;
   *info = (swcl_device_info){0};
-  SWCL_TRY(swcl_check(READ_TEXT(CL_DEVICE_NAME, info->name), "clGetDeviceInfo", error));
+  SWCL_TRY(swcl_check(read_text(device, CL_DEVICE_NAME, info->name, sizeof info->name),
+                      "clGetDeviceInfo", error));
   READ_TEXT(CL_DEVICE_VENDOR, info->vendor);
   READ_TEXT(CL_DEVICE_VERSION, info->version);
   READ_TEXT(CL_DRIVER_VERSION, info->driver);
   READ_TEXT(CL_DEVICE_EXTENSIONS, info->extensions);
-  platform->cl->clGetPlatformInfo(platform->id, CL_PLATFORM_NAME, sizeof info->platform - 1,
-                                  info->platform, NULL);
+  SWCL_TRY(self.status);
+  note(&self, platform->cl->clGetPlatformInfo(platform->id, CL_PLATFORM_NAME,
+                                              sizeof info->platform - 1, info->platform, NULL));
   READ(CL_DEVICE_TYPE, type);
   READ(CL_DEVICE_GLOBAL_MEM_SIZE, info->global_memory);
   READ(CL_DEVICE_LOCAL_MEM_SIZE, info->local_memory);
@@ -66,20 +90,18 @@ swcl_status swcl_device_info_read(const swcl_device_ref *device, swcl_device_inf
   READ(CL_DEVICE_MAX_WORK_ITEM_SIZES, info->max_group_shape);
   READ(CL_DEVICE_PROFILING_TIMER_RESOLUTION, timer_resolution);
   snprintf(info->type, sizeof info->type, "%s", type_name(type));
-  info->compute_units = read_uint(device, CL_DEVICE_MAX_COMPUTE_UNITS);
-  info->clock_mhz = read_uint(device, CL_DEVICE_MAX_CLOCK_FREQUENCY);
-  info->vector_width = read_uint(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
-  info->unified_memory = read_uint(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
+  info->compute_units = read_uint(&self, CL_DEVICE_MAX_COMPUTE_UNITS);
+  info->clock_mhz = read_uint(&self, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  info->vector_width = read_uint(&self, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+  info->unified_memory = read_uint(&self, CL_DEVICE_HOST_UNIFIED_MEMORY);
   info->has_timer = timer_resolution != 0; // Mesa 22's rusticl says 0, and makes its times up
   info->fp64 = has_extension(info, "cl_khr_fp64");
   info->fp16 = has_extension(info, "cl_khr_fp16");
   if (has_extension(info, "cl_nv_device_attribute_query"))
     info->compute_capability =
-        10 * read_uint(device, CAPABILITY_MAJOR_NV) + read_uint(device, CAPABILITY_MINOR_NV);
+        10 * read_uint(&self, CAPABILITY_MAJOR_NV) + read_uint(&self, CAPABILITY_MINOR_NV);
   if (info->compute_units == 0) info->compute_units = 1;
-  // A driver that died part of the way through has left the rest unread.
-  return SWCL_CALL(platform->cl, error, clGetDeviceInfo, device->id, CL_DEVICE_TYPE, sizeof type,
-                   &type, NULL);
+  return self.status;
 }
 
 bool swcl_is_oclgrind(const swcl_device_info *info) {
