@@ -1,0 +1,128 @@
+local Session = require "switchcl.tune.gemm.session"
+local accuracy = require "switchcl.accuracy"
+local cl = require "switchcl"
+local core = require "switchcl.core"
+local expect = require "spec.support.expect"
+local json = require "dkjson"
+local plans = require "switchcl.tune.gemm.plans"
+local records = require "switchcl.tune.records"
+local shell = require "spec.support.shell"
+
+local SLOW = "cpu WIDTH=1 MR=1 NV=1 KC=16 NC=128 PACK_A=1 PACK_B=1 SPLIT=0"
+
+local function forget_all()
+  for _, record in ipairs(core.read_records()) do core.forget_record(record.path) end
+end
+
+describe("tuning GEMM on PoCL", function()
+  local device
+  lazy_setup(function() device = assert(cl.open "pocl") end)
+  before_each(forget_all)
+  lazy_teardown(forget_all)
+
+  local function start_slow()
+    return records.save(device,
+      { type = "f64", shape = "medium-medium-medium", backend = "native", kernel = SLOW })
+  end
+
+  local function tune_native()
+    return cl.tune_gemm { device = device, dtype = "f64", shape = { 300, 300, 300 },
+      backend = "native", budget = { trials = 1 }, progress = false }[1]
+  end
+
+  it("replaces a slow native kernel for every later product, but not a kernel with itself",
+    function()
+    local path = start_slow()
+    local tuning = tune_native()
+    assert.equal(path, tuning.record, tuning.reason)
+    assert.is_true(tuning.is_default and tuning.time < tuning.previous_time)
+    local output = shell.run "switchcl tune explain --runtime pocl --dtype f64 --shape 257 --json"
+    assert.same({ tuning.kernel, path }, { json.decode(output).kernel, json.decode(output).record })
+    assert.not_equal(SLOW, tuning.kernel)
+    local stored, again = shell.read(path), tune_native()
+    assert.is_nil(again.record)
+    expect.text(again.reason, "beyond noise")
+    assert.equal(stored, shell.read(path))
+  end)
+
+  it("stores no winner that fails its check at other sizes", function()
+    local path = start_slow()
+    stub(Session, "find_fault", "at 131x197x263: wrong")
+    finally(function() Session.find_fault:revert() end)
+    expect.text(tune_native().reason, "failed at 131x197x263")
+    expect.text(shell.read(path), SLOW)
+  end)
+
+  it("finishes for CLBlast in f64, and makes it the default where it is faster", function()
+    start_slow()
+    local prefix = shell.folder() .. "/run"
+    local output, status = shell.run(("switchcl tune --runtime pocl --dtype f64 --shape 300 --json "
+      .. "--backend clblast --trials 2 --report %s"):format(shell.quote(prefix)))
+    assert.equal(0, status, output)
+    local tuning = json.decode(output)[1]
+    assert.truthy(tuning.record, tuning.reason)
+    expect.text(shell.read(prefix .. "-Xgemm-f64-300x300x300.html"), "Times by MWG")
+    local other <close> = assert(cl.open "pocl")
+    local a, b = other:random({ 259, 301 }, "f64", 1), other:random({ 301, 277 }, "f64", 2)
+    assert.equal(tuning.kernel, cl.explain_gemm(a, b).kernel)
+    assert.is_true(accuracy.worst_error(a, b, a * b) <= 1)
+  end)
+
+  it("refuses what cannot be tuned", function()
+    for reason, options in pairs {
+      ["shape must be"] = { shape = { 4, 4 } },
+      ["k must be a whole number"] = { shape = { 4, 4, 0 } },
+      ["backend must be"] = { backend = "fast" },
+      ["only floating types"] = { dtype = "i32" },
+    } do
+      options.device = device
+      expect.error("argument", function() cl.tune_gemm(options) end, reason)
+    end
+    expect.error("unsupported", function()
+      cl.tune_gemm { device = cl.open "rusticl", dtype = "f64" }
+    end, "double precision")
+  end)
+end)
+
+describe("CLBlast's parameters", function()
+  local XGEMM = plans.parse("GEMMK=0 KREG=1 KWG=16 KWI=2 MDIMA=4 MDIMC=4 MWG=16 NDIMB=4 NDIMC=4 "
+    .. "NWG=16 SA=1 SB=1 STRM=0 STRN=0 VWM=2 VWN=2 XGEMM_MIN_INDIRECT_SIZE=0")
+  local REGISTERS = "GEMMK=1 KWG=1 KWI=1 SA=0 SB=0 KREG=2 "
+  local DIRECT = "KWID=2 MDIMAD=4 MDIMCD=4 NDIMBD=4 NDIMCD=4 PADA=1 PADB=1 VWMD=1 VWND=1 WGD=8 "
+  local device, a
+  lazy_setup(function()
+    device = assert(cl.open "oclgrind")
+    a = device:random({ 19, 19 }, "f32", 1)
+  end)
+
+  local function with(changes)
+    return { kernel = plans.format("clblast", XGEMM, (plans.parse(changes))) }
+  end
+
+  it("give right results on each path when they keep the rules", function()
+    for _, changes in ipairs { "", REGISTERS, DIRECT .. "XGEMM_MIN_INDIRECT_SIZE=48" } do
+      assert.is_true(accuracy.worst_error(a, a:t(), cl.gemm(a, a:t(), with(changes))) <= 1)
+    end
+  end)
+
+  for changes, reason in pairs {
+    ["MWG=20"] = "allows",
+    ["MWG=8 VWM=4"] = "MWG must be a multiple",
+    ["KWG=8 MDIMC=8 NDIMC=8"] = "KWG must be a whole multiple",
+    ["KREG=2"] = "needs KREG=1",
+    ["MWG=128 NWG=128 KWG=32 SA=1 TRA_DIM=32 TRA_WPT=16 TRA_PAD=0 TRA_SHUFFLE=0"] = "local memory",
+    [REGISTERS .. "NWG=32"] = "MWG=NWG",
+    [DIRECT .. "VWMD=4"] = "WGD must be a multiple",
+    ["PAD_DIMX=8"] = "all together",
+  } do
+    it("are refused: " .. reason, function()
+      expect.error("argument", function() cl.gemm(a, a, with(changes)) end, reason)
+    end)
+  end
+
+  it("lose their vectors on a driver that failed that probe", function()
+    device:set_verdict("vector-arrays", false)
+    finally(function() device:set_verdict("vector-arrays", true) end)
+    expect.error("argument", function() cl.explain_gemm(a, a, with "") end, "failed the probe")
+  end)
+end)
