@@ -1,6 +1,7 @@
 #include "blas/bridge.h"
 
 #include "blas/clblast_source.h"
+#include "compute/buffer.h"
 #include "compute/library.h"
 #include "loader/adopt.h"
 #include "loader/forward.h"
@@ -23,6 +24,8 @@ typedef struct program {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static program *programs;
 
+enum { MAX_TEMPORARIES = 8 }; // a batched GEMM makes three
+
 // The thread's call in progress.
 static _Thread_local struct {
   swcl_device *device;
@@ -30,6 +33,8 @@ static _Thread_local struct {
   swcl_table table;
   const swcl_table *pinned_before;
   swcl_library_kernel *kernel; // the last one that it asked for
+  swcl_buffer *temporaries[MAX_TEMPORARIES];
+  size_t temporary_count;
   char complaint[512];
 } call;
 static _Thread_local bool calling;
@@ -114,6 +119,23 @@ static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *errc
 }
 
 static cl_int keep_kernel(cl_kernel kernel) { return (void)kernel, CL_SUCCESS; }
+
+// CLBlast makes and frees its padded copies in every call, which costs NVIDIA's driver a tenth of a
+// large product's time. They come from the device's pool instead, and go back when the call ends.
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                            cl_int *errcode_ret) {
+  (void)context, (void)flags;
+  if (host || call.temporary_count == MAX_TEMPORARIES)
+    return swcl_made(NULL, CL_INVALID_OPERATION, errcode_ret);
+  swcl_buffer **buffer = &call.temporaries[call.temporary_count];
+  swcl_error error;
+  if (swcl_buffer_create(call.device, size, buffer, &error) != SWCL_OK)
+    return swcl_made(NULL, swcl_fault_from(&error, CL_MEM_OBJECT_ALLOCATION_FAILURE), errcode_ret);
+  call.temporary_count++;
+  return swcl_made((*buffer)->memory, CL_SUCCESS, errcode_ret);
+}
+
+static cl_int keep_buffer(cl_mem memory) { return (void)memory, CL_SUCCESS; }
 
 // The queue runs in order, so the wait list says nothing new.
 static cl_int enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
@@ -222,6 +244,8 @@ cl_device_id swcl_clblast_begin(swcl_device *device, swcl_hash variant) {
   call.table.clReleaseProgram = keep_program;
   call.table.clCreateKernel = create_kernel;
   call.table.clReleaseKernel = keep_kernel;
+  call.table.clCreateBuffer = create_buffer;
+  call.table.clReleaseMemObject = keep_buffer;
   call.table.clEnqueueNDRangeKernel = enqueue;
   call.table.clGetCommandQueueInfo = get_queue_info;
   call.table.clGetDeviceInfo = get_device_info;
@@ -243,5 +267,6 @@ swcl_status swcl_clblast_end(int code, const char *routine, swcl_error *error) {
   calling = false;
   swcl_forward_pin(call.pinned_before);
   pthread_mutex_unlock(&lock);
+  while (call.temporary_count) swcl_buffer_release(call.temporaries[--call.temporary_count]);
   return status;
 }
