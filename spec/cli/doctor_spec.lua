@@ -64,7 +64,7 @@ end)
 
 describe("every command", function()
   it("has --help, which names --json", function()
-    for _, name in ipairs { "list", "doctor", "build", "cache" } do
+    for _, name in ipairs { "list", "doctor", "build", "bench", "tune", "cache" } do
       local output, status = shell.run(("switchcl %s --help"):format(name))
       assert.equal(0, status)
       expect.text(output, "Usage: switchcl " .. name, "--json")

@@ -43,6 +43,14 @@ describe("a driver that fails as it loads", function()
     end
   end)
 
+  it("is not opened half described, if it dies when asked about its device", function()
+    local device, message, kind =
+      cl.open { runtime = faults.UNRELIABLE, env = faults.env "query-crash" }
+    assert.is_nil(device)
+    assert.equal("crash", kind)
+    expect.text(message, "lost count")
+  end)
+
   it("leaves one report however often it is listed, and spares the other drivers' cache", function()
     local env, home = faults.home(faults.env "load-crash")
     for _ = 1, 3 do expect.text(list(env).unreliable.reason, "no firmware") end

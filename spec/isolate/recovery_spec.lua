@@ -1,6 +1,7 @@
 local cl = require "switchcl"
 local expect = require "spec.support.expect"
 local faults = require "spec.support.faults"
+local shell = require "spec.support.shell"
 
 local RANGE = faults.RANGE
 
@@ -210,6 +211,17 @@ describe("a device whose driver fails", function()
     local _, message = device:build(faults.case "compiler_abort")
     expect.text(message, "LLVM ERROR")
     assert.not_matches("error generated", message)
+  end)
+
+  it("does not hold a kill of the compiler against GEMM's kernels", function()
+    local env = faults.env()
+    env.UNRELIABLE_VERSION = "unreliable " .. math.random(0) -- so that nothing is cached
+    env.UNRELIABLE_KILLED_WHILE = shell.write(shell.folder() .. "/marker", "")
+    local other <close> = faults.open { env = env }
+    local a = other:array({ { 1, 2 }, { 3, 4 } }, "f32")
+    expect.error("crash", function() cl.gemm(a, a, { kernel = "gpu" }) end, "SIGKILL")
+    assert(os.remove(env.UNRELIABLE_KILLED_WHILE))
+    assert.same({ { 7, 10 }, { 15, 22 } }, cl.gemm(a, a, { kernel = "gpu" }):to_table())
   end)
 
   it("does not notice the death of an idle compiler", function()

@@ -20,10 +20,8 @@ return function(arguments)
   end)
   local commands = {} ---@type table<string, switchcl.Command>
   for _, name in ipairs(COMMANDS) do
-    if package.searchpath("switchcl.cli." .. name, package.path) then
-      commands[name] = require("switchcl.cli." .. name)
-      commands[name].configure(parser:command(name, commands[name].summary))
-    end
+    commands[name] = require("switchcl.cli." .. name)
+    commands[name].configure(parser:command(name, commands[name].summary))
   end
   local options = parser:parse(arguments)
   local ok, result = xpcall(commands[options.command].run, function(problem)
