@@ -1,7 +1,8 @@
 --- Checks a product against the error bound of docs/gemm.md, at sampled elements.
 local accuracy = {}
 
-local ROUNDING = { f16 = 2 ^ -11, bf16 = 2 ^ -8, f32 = 2 ^ -24, c64 = 2 ^ -24, f64 = 2 ^ -53, c128 = 2 ^ -53 }
+local ROUNDING = { f16 = 2 ^ -11, bf16 = 2 ^ -8, f32 = 2 ^ -24, f64 = 2 ^ -53 }
+ROUNDING.c64, ROUNDING.c128 = ROUNDING.f32, ROUNDING.f64
 
 --- The largest error allowed in an element, as a share of its sum of |a| |b|.
 ---@param k integer
@@ -19,18 +20,25 @@ end
 ---@return number, number
 local function parts(value)
   if type(value) == "table" then return value.re, value.im end
+  ---@cast value number
   return value, 0
 end
 
 --- `count` elements along dimension `along` of matrix number `batch`, at `index` in the other.
 ---@param array switchcl.Array
+---@param batch integer
+---@param along 1|2
+---@param index integer
+---@param count integer
+---@param first integer
 ---@return table
 local function line(array, batch, along, index, count, first)
   local strides = array.strides
   local base = #strides - 2
   local step = strides[base + along]
   local offset = (base > 0 and batch * strides[1] or 0) + index * strides[base + 3 - along]
-  local view <close> = array:view { shape = { count }, strides = { step }, offset = offset + first * step }
+  offset = offset + first * step
+  local view <close> = array:view { shape = { count }, strides = { step }, offset = offset }
   return view:to_table()
 end
 
@@ -44,7 +52,8 @@ end
 function accuracy.worst_error(a, b, c, math_mode)
   local shape = c.shape
   local m, n, k = shape[#shape - 1], shape[#shape], a.shape[#a.shape]
-  local batches, bound, worst = #shape == 3 and shape[1] or 1, accuracy.bound(k, a.dtype, c.dtype, math_mode), 0
+  local batches = #shape == 3 and shape[1] or 1
+  local bound, worst = accuracy.bound(k, a.dtype, c.dtype, math_mode), 0
   for _, at in ipairs { { 0, 0 }, { 0, 1 }, { 1, 0 }, { 1, 1 }, { 0.37, 0.81 }, { 0.68, 0.23 } } do
     local i, j = math.floor(at[1] * (m - 1)), math.floor(at[2] * (n - 1))
     local batch = math.floor(at[2] * (batches - 1))

@@ -15,10 +15,18 @@ local function empty_caches()
   return { XDG_CACHE_HOME = shell.folder(), POCL_CACHE_DIR = shell.folder() }
 end
 
+local function shipped()
+  local host = shell.quote(shell.build .. "/spec/bare_clblast")
+  return rivals.figure(shell.run(host .. " pocl", empty_caches()))
+end
+
 return function()
-  local native, clblast = rivals.medians(3, {
+  local native, ours, theirs = rivals.medians(3, {
     rivals.script(SCRIPT:format "native", empty_caches),
     rivals.script(SCRIPT:format "clblast", empty_caches),
+    shipped,
   })
-  print(("first GEMM, seconds: native %.2f; CLBlast %.2f; ratio %.2f"):format(native, clblast, native / clblast))
+  print(("first GEMM, seconds: native %.2f"):format(native))
+  print(("  CLBlast from C %.2f (ratio %.2f)"):format(theirs, native / theirs))
+  print(("  CLBlast through switchcl %.2f (ratio %.2f)"):format(ours, native / ours))
 end

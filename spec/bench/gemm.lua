@@ -13,8 +13,10 @@ end
 return function(kinds)
   local device <close> = assert(cl.open())
   local gpu = device.type == "gpu"
-  if #kinds == 0 then kinds = gpu and { "f32", "f64", "f16", "bf16", "tf32" } or { "f32", "f64" } end
-  print(("# %s, driver %s, isolated; peer: %s"):format(device, device.driver, gpu and "cuBLAS" or "OpenBLAS"))
+  if #kinds == 0 then kinds = gpu and { "f32", "f64", "f16", "bf16", "tf32" } or { "f32",
+    "f64" } end
+  print(("# %s, driver %s, isolated; peer: %s"):format(device, device.driver,
+    products.peer_name(device)))
   print "type\tshape\tauto\tpeer\tCLBlast\tauto/peer\tkernel"
   for _, kind in ipairs(kinds) do
     local shapes, log_sum = products.shapes(device), 0
@@ -24,11 +26,12 @@ return function(kinds)
       rivals[2].rest = not gpu and let_threads_rest or nil
       rivals[3] = errors.attempt(product.ours, { backend = "clblast" })
       local speeds = {}
-      for i, seconds in ipairs(timing.compare(rivals, gpu and 5 or 3, gpu and 0.015 or 0.1)) do
+      for i, seconds in ipairs(timing.compare(rivals, gpu and 7 or 5, gpu and 0.015 or 0.1)) do
         speeds[i] = product.flops / seconds / 1e9
       end
       log_sum = log_sum + math.log(speeds[1] / speeds[2])
-      print(("%s\t%s\t%.1f\t%.1f\t%s\t%.2f\t%s"):format(kind, products.label(shape), speeds[1], speeds[2],
+      print(("%s\t%s\t%.1f\t%.1f\t%s\t%.2f\t%s"):format(kind, products.label(shape), speeds[1],
+        speeds[2],
         speeds[3] and ("%.1f"):format(speeds[3]) or "-", speeds[1] / speeds[2], rivals[1].kernel))
       io.flush()
       rivals[2].close()

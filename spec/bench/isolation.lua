@@ -15,7 +15,8 @@ local function compare_gemm(devices)
   local both = {}
   for i, device in ipairs(devices) do
     local a, c = device:random({ 2048, 2048 }, "f32", 1), device:empty({ 2048, 2048 }, "f32")
-    both[i] = { run = function() cl.gemm(a, a, { c = c }) end, finish = function() device:finish() end }
+    both[i] = { run = function() cl.gemm(a, a, { c = c }) end,
+      finish = function() device:finish() end }
   end
   local isolated, direct = table.unpack(timing.compare(both, 31, 0.05))
   print(("f32 GEMM, n = 2048, ms: isolated %.3f; in process %.3f; speed %.2fx")
@@ -24,7 +25,8 @@ end
 
 -- From C, because in Lua the making of a large string would hide the difference.
 local function compare_transfers(runtime)
-  local output, status = shell.run(shell.quote(shell.build .. "/spec/transfer_rate") .. " " .. runtime)
+  local output,
+    status = shell.run(shell.quote(shell.build .. "/spec/transfer_rate") .. " " .. runtime)
   assert(status == 0, output)
   local rates = output:gmatch "%S+"
   for _, direction in ipairs { "to", "from" } do
@@ -44,5 +46,6 @@ return function()
     rivals.script(FIRST_RESULT:format(isolated.runtime, true)),
     rivals.script(FIRST_RESULT:format(isolated.runtime, false)),
   })
-  print(("a warm script's first result, seconds: isolated %.3f; in process %.3f"):format(first_isolated, first_direct))
+  print(("a warm script's first result, seconds: isolated %.3f; in process %.3f")
+    :format(first_isolated, first_direct))
 end

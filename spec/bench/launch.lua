@@ -34,7 +34,8 @@ for _ in range(2):
 print(seconds / count)]]
 
 local function command(line)
-  return function() return rivals.figure(shell.run(("%s %s %d"):format(line, shell.quote(SOURCE), COUNT))) end
+  return function() return rivals.figure(shell.run(("%s %s %d"):format(line, shell.quote(SOURCE),
+    COUNT))) end
 end
 
 return function()
@@ -44,6 +45,7 @@ return function()
     rivals.script(LUA:format(true, SOURCE, COUNT)),
     command("/usr/bin/python3 -c " .. shell.quote(PYTHON)),
   })
-  print(("launch, microseconds: C %.2f; Lua in process %.2f (%.2fx C); Lua isolated %.2f (%.2fx PyOpenCL); PyOpenCL %.2f")
-    :format(1e6 * c, 1e6 * direct, direct / c, 1e6 * isolated, isolated / python, 1e6 * python))
+  print(("launch, microseconds: C %.2f; PyOpenCL %.2f"):format(1e6 * c, 1e6 * python))
+  print(("  Lua in process %.2f (%.2fx C)"):format(1e6 * direct, direct / c))
+  print(("  Lua isolated %.2f (%.2fx PyOpenCL)"):format(1e6 * isolated, isolated / python))
 end

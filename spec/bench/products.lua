@@ -27,9 +27,15 @@ function products.shapes(device)
   return shapes
 end
 
+-- An OpenBLAS that does not know the processor falls back to slow kernels, so its choice is shown.
+function products.peer_name(device)
+  return device.type == "gpu" and "cuBLAS" or peers.openblas_config()
+end
+
 function products.label(shape)
   local sizes = table.concat(shape, "x")
-  return (shape.batch and shape.batch .. " of " or "") .. sizes .. (shape.layout and " " .. shape.layout or "")
+  return (shape.batch and shape.batch .. " of " or "") .. sizes
+    .. (shape.layout and " " .. shape.layout or "")
 end
 
 -- `kind` is a type, or "tf32". Returns the operands, and a maker of rivals for timing.compare.
@@ -41,7 +47,8 @@ function products.prepare(device, kind, shape)
     return shape.batch and { shape.batch, rows, columns } or { rows, columns }
   end
   local function operand(rows, columns, transposed, seed)
-    local stored = device:random(transposed and dimensions(columns, rows) or dimensions(rows, columns), dtype, seed)
+    local stored = device:random(transposed and dimensions(columns, rows) or dimensions(rows,
+      columns), dtype, seed)
     return transposed and stored:t() or stored, stored
   end
   local a, stored_a = operand(m, k, layout:sub(1, 1) == "T", 1)
@@ -50,7 +57,8 @@ function products.prepare(device, kind, shape)
 
   local function check(c, who)
     local worst = accuracy.worst_error(a, b, c, math_mode)
-    assert(worst <= 1, ("%s is wrong at %s %s: %g of the bound"):format(who, kind, products.label(shape), worst))
+    assert(worst <= 1,
+      ("%s is wrong at %s %s: %g of the bound"):format(who, kind, products.label(shape), worst))
   end
 
   function product.ours(options)

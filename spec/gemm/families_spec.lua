@@ -1,4 +1,4 @@
--- Every portable family under Oclgrind, which reports invalid accesses, races and uninitialised use.
+-- Every portable family under Oclgrind, which reports invalid accesses and races.
 local cl = require "switchcl"
 local devices = require "spec.support.devices"
 local expect = require "spec.support.expect"
@@ -19,7 +19,8 @@ local PLANS = {
 describe("the families of GEMM kernels", function()
   for _, plan in ipairs(PLANS) do
     it(plan[1] .. " is right, with no invalid access or race", function()
-      local device <close> = assert(cl.open { runtime = "oclgrind", env = { OCLGRIND_DATA_RACES = 1 } })
+      local device <close> = assert(cl.open { runtime = "oclgrind",
+        env = { OCLGRIND_DATA_RACES = 1 } })
       math.randomseed(7)
       for i, layout in ipairs { "NN", "NT", "TN", "TT" } do
         for _, aligned in ipairs { true, false } do
@@ -46,7 +47,8 @@ describe("the families of GEMM kernels", function()
       local b = device:zeros { 64, 64 }
       return cl.explain_gemm(device:zeros { m, 64 }, transposed and b:t() or b).kernel:match "^%a+"
     end
-    assert.same({ "cpu", "cpu", "vector" }, { family("pocl", 64), family("pocl", 1), family("pocl", 1, true) })
+    assert.same({ "cpu", "cpu", "vector" },
+      { family("pocl", 64), family("pocl", 1), family("pocl", 1, true) })
     assert.same({ "gpu", "vector" }, { family("rusticl", 64), family("rusticl", 1) })
   end)
 

@@ -35,18 +35,22 @@ local function random_products(kind)
       for _ = 1, 2 do run { kernel = kernel .. " SPLIT=2", layout = layout } end
     end
   end
-  for _ = 1, 8 do run { backend = "native", out = dtype:find "16" and math.random(2) == 1 and "f32" or nil } end
+  for _ = 1, 8 do run { backend = "native",
+    out = dtype:find "16" and math.random(2) == 1 and "f32" or nil } end
   run { backend = "native", k = 5000, largest = 40 }
-  for _, layout in ipairs { "NN", "NT" } do run { backend = "native", m = 1, layout = layout, largest = 700 } end
+  for _, layout in ipairs { "NN", "NT" } do run { backend = "native", m = 1, layout = layout,
+    largest = 700 } end
 end
 
 local SPECIAL = {}
 
 -- c has more than 2^31 elements.
 function SPECIAL.huge()
-  for _, case in ipairs { { "f16", "native" }, { "f32", "native" }, { "f64", "native" }, { "f32", "clblast" } } do
+  for _, case in ipairs { { "f16", "native" }, { "f32", "native" }, { "f64", "native" },
+    { "f32", "clblast" } } do
     check("huge " .. table.concat(case, " "), function()
-      local a, b = device:random({ 47000, 72 }, case[1], 1), device:random({ 72, 47003 }, case[1], 2)
+      local a, b = device:random({ 47000, 72 }, case[1], 1),
+        device:random({ 72, 47003 }, case[1], 2)
       local c <close> = device:empty({ 47000, 47003 }, case[1]):assign(0 / 0)
       assert(accuracy.worst_error(a, b, cl.gemm(a, b, { c = c, backend = case[2] })) <= 1, "wrong")
     end)
@@ -56,7 +60,8 @@ end
 -- A stray write makes the context unusable; the device must come back.
 function SPECIAL.fault()
   check("fault", function()
-    local stray = assert(device:build "kernel void stray(global long *p) { *(global int *)p[0] = 1; }"):kernel "stray"
+    local source = "kernel void stray(global long *p) { *(global int *)p[0] = 1; }"
+    local stray = assert(device:build(source)):kernel "stray"
     local address = device:array({ 8 }, "i64")
     local ok, message = pcall(function()
       stray({ global = { 1 } }, address)

@@ -27,14 +27,16 @@ describe("random products", function()
     end
 
     it("are right in CLBlast's f32 " .. label, function()
-      for _ = 1, 6 do trial.run(device(), { dtype = "f32", backend = "clblast", largest = largest }) end
+      for _ = 1,
+        6 do trial.run(device(), { dtype = "f32", backend = "clblast", largest = largest }) end
     end)
   end)
 
   it("are right in CLBlast's other types", function()
     for _, dtype in ipairs { "f64", "c64", "c128" } do
       for _ = 1, 5 do
-        trial.run(devices.shared("oclgrind", true), { dtype = dtype, backend = "clblast", largest = 12 })
+        trial.run(devices.shared("oclgrind", true),
+          { dtype = dtype, backend = "clblast", largest = 12 })
       end
     end
   end)
@@ -42,13 +44,15 @@ describe("random products", function()
   it("are right on PoCL over several blocks of k, in every real type", function()
     for i, case in ipairs { { "f64" }, { "f16" }, { "bf16", "f32" }, { "f32" } } do
       trial.run(devices.shared("pocl", true),
-        { dtype = case[1], out = case[2], backend = "native", layout = LAYOUTS[i], m = 301, n = 275, k = 530 })
+        { dtype = case[1], out = case[2], backend = "native", layout = LAYOUTS[i], m = 301,
+          n = 275, k = 530 })
     end
   end)
 
   it("are right on llvmpipe, which ends long loops early", function()
     for _, backend in ipairs { "native", "clblast" } do
-      trial.run(devices.shared("rusticl", true), { dtype = "f32", backend = backend, m = 2, n = 2, k = 70000 })
+      trial.run(devices.shared("rusticl", true),
+        { dtype = "f32", backend = backend, m = 2, n = 2, k = 70000 })
     end
     local device = devices.shared("rusticl", true)
     local ones = device:empty(600000):assign(1)

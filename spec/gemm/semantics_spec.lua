@@ -39,7 +39,8 @@ devices.each(function(label, device)
       end)
 
       it("takes strides that BLAS has no words for", function()
-        local reversed = device():array(A):view { shape = { 2, 3 }, strides = { -3, 1 }, offset = 3 }
+        local reversed = device():array(A):view { shape = { 2, 3 }, strides = { -3, 1 },
+          offset = 3 }
         local memory = device():zeros(8)
         local c = memory:view { shape = { 2, 2 }, strides = { 4, 2 } }
         assert.same({ PRODUCT[2], PRODUCT[1] }, gemm(reversed, device():array(B), { c = c }))
@@ -67,10 +68,13 @@ describe("GEMM", function()
   it("shows both sides of a mismatch", function()
     expect.error("argument", function() return a * a end, "a (2x3 f32)", "b (2x3 f32)")
     expect.error("argument", function() return a * device:array(B, "f64") end, "2x3 f32", "3x2 f64")
-    expect.error("argument", function() cl.gemm(a, a:t(), { c = a:copy() }) end, "2x2 f32", "c is 2x3 f32")
-    expect.error("argument", function() return device:zeros { 2, 3, 3 } * device:zeros { 4, 3, 3 } end, "batches")
+    expect.error("argument", function() cl.gemm(a, a:t(), { c = a:copy() }) end, "2x2 f32",
+      "c is 2x3 f32")
+    expect.error("argument",
+      function() return device:zeros { 2, 3, 3 } * device:zeros { 4, 3, 3 } end, "batches")
     local elsewhere = devices.shared("pocl", true):array(B)
-    expect.error("argument", function() return a * elsewhere end, "pocl device 1", "oclgrind device 1")
+    expect.error("argument", function() return a * elsewhere end, "pocl device 1",
+      "oclgrind device 1")
   end)
 
   it("refuses what it cannot do, and says why", function()
@@ -81,10 +85,12 @@ describe("GEMM", function()
     expect.error("argument", function() cl.gemm(a, a:t(), { backend = "cublas" }) end, "cublas")
     expect.error("argument", function() cl.gemm(a, a:t(), { alpah = 2 }) end, "alpah")
     expect.error("argument", function() cl.gemm(a, a:t(), { beta = 1 }) end, "no c")
-    expect.error("argument", function() cl.gemm(a, a:t(), { alpha = { re = 0, im = 1 } }) end, "alpha")
+    expect.error("argument", function() cl.gemm(a, a:t(), { alpha = { re = 0, im = 1 } }) end,
+      "alpha")
     local wide, brain = devices.shared("rusticl", true):array(A, "f64"), device:array(A, "bf16")
     expect.error("unsupported", function() return wide * wide:t() end, "double precision")
-    expect.error("unsupported", function() cl.gemm(brain, brain:t(), { backend = "clblast" }) end, "bf16")
+    expect.error("unsupported", function() cl.gemm(brain, brain:t(), { backend = "clblast" }) end,
+      "bf16")
     expect.error("argument", function() cl.gemm(brain, brain:t(), { math = "tf32" }) end, "tf32")
   end)
 
@@ -106,7 +112,8 @@ describe("GEMM", function()
   it("reaches elements past 2^31", function()
     local memory <close> = devices.shared("pocl", true):empty((1 << 31) + 4096, "f16")
     local function far(offset, rows, columns)
-      return memory:view { shape = { rows, columns }, strides = { (1 << 31) // (rows - 1) + 16, 1 }, offset = offset }
+      return memory:view { shape = { rows, columns },
+        strides = { (1 << 31) // (rows - 1) + 16, 1 }, offset = offset }
     end
     local x, y, c = far(0, 2, 3), far(64, 3, 2), far(128, 2, 2)
     x:assign(memory.device:array(A, "f16"))

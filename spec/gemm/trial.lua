@@ -46,7 +46,7 @@ local function matrix(device, dtype, batch, rows, columns, transposed, aligned)
   return self
 end
 
--- Products are exact in a double for all but f64, and Kahan's sum keeps the rest far within the bound.
+-- Products are exact in a double for all but f64. Kahan's sum keeps the rest well within the bound.
 local function dot(a, b, a_at, b_at, k)
   local a_first, a_step, b_first, b_step = a_at(0), a_at(1) - a_at(0), b_at(0), b_at(1) - b_at(0)
   local re, im, re_lost, im_lost, size = 0.0, 0.0, 0.0, 0.0, 0.0
@@ -67,7 +67,8 @@ end
 function trial.run(device, options)
   local dtype, out = options.dtype, options.out or options.dtype
   local function size(given)
-    return given or pick { 1, math.random(9), math.random(options.largest), math.random(options.largest) }
+    return given or pick { 1, math.random(9), math.random(options.largest),
+      math.random(options.largest) }
   end
   local m, n, k = size(options.m), size(options.n), size(options.k)
   local batch = math.random(4) == 1 and math.random(3) or nil
@@ -76,7 +77,8 @@ function trial.run(device, options)
   if aligned == nil then aligned = math.random(2) == 1 end
   local shares_b = math.random(3) == 1
   local a = matrix(device, dtype, batch, m, k, layout:sub(1, 1) == "T", aligned)
-  local b = matrix(device, dtype, not shares_b and batch or nil, k, n, layout:sub(2, 2) == "T", aligned)
+  local b = matrix(device, dtype, not shares_b and batch or nil, k, n, layout:sub(2, 2) == "T",
+    aligned)
   local c = matrix(device, out, batch, m, n, layout:sub(3, 3) == "T", aligned)
   local alpha, beta = pick { 1, -0.5, 2 }, pick { 0, 0, 1, -1.5 }
   if dtype:find "^c" and math.random(2) == 1 then
@@ -89,7 +91,8 @@ function trial.run(device, options)
   local result, bound = c.memory:to_table(), accuracy.bound(k, dtype, out, options.math)
   local alpha_re, alpha_im = parts(alpha)
   local beta_re, beta_im = parts(beta)
-  local title = ("%s %dx%dx%d %s, batch %s, %s"):format(dtype, m, n, k, layout, batch, options.kernel or options.backend)
+  local title = ("%s %dx%dx%d %s, batch %s, %s"):format(dtype, m, n, k, layout, batch,
+    options.kernel or options.backend)
   -- Of a large product, every element must be a number, and a random share must be the right one.
   local share = 400000 / (m * n * k * (batch or 1))
   for z = 0, (batch or 1) - 1 do

@@ -46,7 +46,7 @@ static void defaults(const swcl_problem *problem, int *values) {
   values[MR] = 6;
   values[NV] = scalar ? 8 : has_32_registers ? 4 : 2;
   values[KC] = 256;
-  values[NC] = (bytes == 64 ? 2048 : 1024) / size; // with KC, half of a typical L2 cache
+  values[NC] = (bytes == 64 ? 3072 : 1024) / size; // with KC, well within a typical L2 cache
   values[PACK_A] = 0;
   values[PACK_B] = 1;
   values[SPLIT] = 0;
@@ -91,7 +91,7 @@ static void choose_tiles(const swcl_problem *problem, const int *values, int64_t
         launch->tile_m = m;
         launch->tile_n = n;
         launch->groups = tiles / jobs;
-launch->resident = swcl_min(tiles, cores);
+        launch->resident = swcl_min(tiles, cores);
       }
       if (n == nr || (rows - fewest_rows + 1) * (columns - fewest_columns + 1) > 2 * cores) break;
     }
@@ -108,7 +108,7 @@ static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_
   swcl_native_launch launch = {.name = "cpu.cl",
                                .source = {cpu_source},
                                .group = 1,
-                               
+
                                .k_step = values[KC]};
   int64_t tiles = swcl_ceil_div(problem->m, 256) * swcl_ceil_div(problem->n, values[NC]);
   launch.slices = swcl_slice_count(problem, values[SPLIT], tiles, cores,

@@ -4,8 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-const swcl_family *const swcl_families[] = {&swcl_vector_family, &swcl_wgmma_family, &swcl_mma_family, &swcl_cpu_family, &swcl_gpu_family,
-                                            &swcl_clblast_family, NULL};
+const swcl_family *const swcl_families[] = {&swcl_vector_family,
+                                            &swcl_wgmma_family,
+                                            &swcl_mma_family,
+                                            &swcl_cpu_family,
+                                            &swcl_gpu_family,
+                                            &swcl_clblast_family,
+                                            NULL};
 
 const char *swcl_gemm_family(size_t index, const swcl_gemm_parameter **parameters) {
   if (index + 1 >= SWCL_COUNT(swcl_families)) return NULL;

@@ -27,29 +27,28 @@ static size_t items(const int *values) {
 
 static const char *objects(const swcl_problem *problem, const int *values) {
   const swcl_device_info *info = &problem->device->about.info;
-  size_t size = swcl_dtypes[swcl_accumulator(problem->in)].size;
+  int size = (int)swcl_dtypes[swcl_accumulator(problem->in)].size;
   if (items(values) > info->max_group_size) return "(BM / TM) * (BN / TN) is too large a group";
-  if ((size_t)(values[TM] * values[TN]) * size > 512) return "TM * TN needs too many registers";
-  if ((size_t)((values[BM] + values[BN]) * values[BK]) > 32 * items(values))
+  if (values[TM] * values[TN] * size > 512) return "TM * TN needs too many registers";
+  if ((values[BM] + values[BN]) * values[BK] > 32 * (int)items(values))
     return "each work-item would copy more than 32 elements at a time";
-  if ((size_t)(2 * values[BK] * (values[BM] + values[BN] + 8)) * size > info->local_memory)
-    return "the tiles do not fit in local memory";
+  int local_bytes = 2 * values[BK] * (values[BM] + values[BN] + 8) * size;
+  if ((uint64_t)local_bytes > info->local_memory) return "the tiles do not fit in local memory";
   return NULL;
 }
 
 // The first two were measured on an H100, and need its 255 registers for each work-item.
 static void defaults(const swcl_problem *problem, int *values) {
   enum { NVIDIA, DISCRETE = 2, ANY_GPU, OTHER };
-  static const swcl_tile_choice choices[] = {{{128, 256, 8, 8, 16}, 190, 0, 256},
-                                             {{128, 128, 8, 16, 8}, 150, 1024, 128},
-                                             {{128, 128, 8, 8, 8}, 150, 1024, 128},
-                                             {{64, 64, 16, 8, 4}, 75, 512, 0},
-                                             {{32, 32, 16, 4, 4}, 0, 0, 0},
-                                             {{16, 16, 8, 4, 4}, 0, 0, 0}};
+  static const swcl_tile_choice choices[] = {
+      {{128, 256, 8, 8, 16}, 190, 0, 256},   {{128, 128, 8, 16, 8}, 150, 1024, 128},
+      {{128, 128, 8, 8, 8}, 150, 1024, 128}, {{64, 64, 16, 8, 4}, 75, 512, 0},
+      {{32, 32, 16, 4, 4}, 0, 0, 0},         {{16, 16, 8, 4, 4}, 0, 0, 0}};
   const swcl_device_info *info = &problem->device->about.info;
-  size_t first = strcmp(info->type, "gpu") != 0 ? OTHER
+  size_t first = strcmp(info->type, "gpu") != 0                    ? OTHER
                  : info->unified_memory || problem->in == SWCL_F64 ? ANY_GPU
-                 : info->compute_capability ? NVIDIA : DISCRETE;
+                 : info->compute_capability                        ? NVIDIA
+                                                                   : DISCRETE;
   swcl_choose_tile(problem, &swcl_gpu_family, choices + first, SWCL_COUNT(choices) - first, values);
 }
 

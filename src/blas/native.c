@@ -12,10 +12,11 @@ enum { MAX_PARTIAL_BYTES = 64 << 20 };
 
 static int put_types(char *defines, size_t size, swcl_dtype in, swcl_dtype out) {
   out = swcl_dtypes[out].part;
-  return snprintf(defines, size,
-                  "#define IN_KIND %s\n#define OUT_KIND %s\n#define OUT_SIZE %zu\n#define WIDE %d\n",
-                  swcl_dtype_name(swcl_dtypes[in].part), swcl_dtype_name(out), swcl_dtypes[out].size,
-                  swcl_accumulator(in) == SWCL_F64);
+  return snprintf(
+      defines, size,
+      "#define IN_KIND %s\n#define OUT_KIND %s\n#define OUT_SIZE %zu\n#define WIDE %d\n",
+      swcl_dtype_name(swcl_dtypes[in].part), swcl_dtype_name(out), swcl_dtypes[out].size,
+      swcl_accumulator(in) == SWCL_F64);
 }
 
 swcl_unit swcl_support_unit(swcl_dtype in, swcl_dtype out, char defines[128]) {
@@ -79,9 +80,12 @@ void swcl_choose_tile(const swcl_problem *problem, const swcl_family *family,
     memcpy(values, choice->values, sizeof choice->values);
     int64_t tiles = swcl_tile_count(problem, values);
     int64_t slices = choice->depth ? swcl_max(1, problem->k / choice->depth) : 1;
-    bool fills = tiles * problem->batch >= swcl_ceil_div((int64_t)choice->fill * problem->device->about.info.compute_units, 100 * slices);
+    bool fills = tiles * problem->batch >=
+                 swcl_ceil_div((int64_t)choice->fill * problem->device->about.info.compute_units,
+                               100 * slices);
     bool wastes = 2 * tiles * values[0] * values[1] > 3 * problem->m * problem->n;
-    if (fills && !wastes && problem->k >= choice->min_k && !family->objects(problem, values)) return;
+    if (fills && !wastes && problem->k >= choice->min_k && !family->objects(problem, values))
+      return;
   }
 }
 

@@ -11,11 +11,11 @@ typedef struct {
   swcl_status (*patch)(swcl_text *binary, swcl_error *error);
   char defines[256]; // besides the plan's parameters
 
-  size_t group;   // work-items in a group
-  int64_t groups;    // for each matrix and slice of k
-  int64_t resident;  // if not 0, at most this many groups are launched, and take the work in turns
-  int64_t slices;         // of k, at most
-  int64_t k_step;         // a slice's length is a multiple of this
+  size_t group;     // work-items in a group
+  int64_t groups;   // for each matrix and slice of k
+  int64_t resident; // if not 0, at most this many groups are launched, and take the work in turns
+  int64_t slices;   // of k, at most
+  int64_t k_step;   // a slice's length is a multiple of this
   int64_t tile_m, tile_n; // passed to the kernel
   size_t scratch;         // bytes
 } swcl_native_launch;

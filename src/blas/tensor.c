@@ -32,14 +32,16 @@ size_t swcl_tensor_local_limit(const swcl_device *device) {
   return (size_t)(capability == 90 || capability == 100 ? 227 : capability == 80 ? 163 : 99) << 10;
 }
 
-// Points `matrix` at an aligned copy, whose buffer the caller releases. `lines` are its rows if it is
-// row-major, and else its columns; `turn` changes the one into the other.
+// Points `matrix` at an aligned copy, whose buffer the caller releases. `lines` are its rows if it
+// is row-major, and else its columns; `turn` changes the one into the other.
 static swcl_status repack(const swcl_problem *problem, swcl_matrix *matrix, int64_t lines,
                           int64_t length, bool turn, swcl_error *error) {
   int64_t size = (int64_t)swcl_dtypes[problem->in].size, batch = matrix->batch ? problem->batch : 1;
-  int64_t ld = swcl_round_up(turn ? lines : length, 128 / size), stride = ld * (turn ? length : lines);
+  int64_t ld = swcl_round_up(turn ? lines : length, 128 / size),
+          stride = ld * (turn ? length : lines);
   swcl_matrix copy = {NULL, 0, ld, batch > 1 ? stride : 0, matrix->transposed != turn};
-  SWCL_TRY(swcl_buffer_create(problem->device, (size_t)(batch * stride * size), &copy.buffer, error));
+  SWCL_TRY(
+      swcl_buffer_create(problem->device, (size_t)(batch * stride * size), &copy.buffer, error));
   char defines[128];
   swcl_unit unit = swcl_support_unit(problem->in, problem->in, defines);
   unit.parts[1] = turn ? "#define TURN 1\n" : "#define TURN 0\n";
@@ -73,23 +75,27 @@ static swcl_status launch(const swcl_problem *problem, const job *self, swcl_err
                                .groups = swcl_tile_count(problem, values),
                                .k_step = 128 / (int64_t)size};
   // How many groups a multiprocessor holds at once; it keeps 1 KiB of local memory for each.
-  size_t registers = (size_t)(values[SWCL_BM] * values[SWCL_BN]) * (size == 8 ? 2 : 1) + 64 * kernel->items;
-  int64_t together = swcl_min((int64_t)((swcl_tensor_local_limit(problem->device) + 1024) / (local + 1024)),
-                              (int64_t)(65536 / registers));
-  
-  launch.slices = swcl_slice_count(problem, kernel->split, launch.groups,
-                                   swcl_min(together, 2) * info->compute_units, 1024 / (int64_t)size);
+  size_t registers =
+      (size_t)(values[SWCL_BM] * values[SWCL_BN]) * (size == 8 ? 2 : 1) + 64 * kernel->items;
+  int64_t together =
+      swcl_min((int64_t)((swcl_tensor_local_limit(problem->device) + 1024) / (local + 1024)),
+               (int64_t)(65536 / registers));
+
+  launch.slices =
+      swcl_slice_count(problem, kernel->split, launch.groups,
+                       swcl_min(together, 2) * info->compute_units, 1024 / (int64_t)size);
   if (kernel->scratch) { // no more groups than it takes to finish in the fewest turns
     int64_t tiles = launch.groups * problem->batch * launch.slices;
-    int64_t turns = swcl_ceil_div(tiles, together * info->compute_units );
+    int64_t turns = swcl_ceil_div(tiles, together * info->compute_units);
     launch.resident = swcl_ceil_div(tiles, turns);
     launch.scratch = (size_t)launch.resident * kernel->scratch;
   }
-  snprintf(launch.defines, sizeof launch.defines,
-           "#define ITEMS %zu\n#define IN_SIZE %zu\n#define LOCAL_BYTES %zu\n#define CAPABILITY %u\n"
-           "#define PTX_TYPE \"%s\"\n",
-           kernel->items, size, local, info->compute_capability,
-           problem->in == SWCL_F32 ? "tf32" : swcl_dtype_name(problem->in));
+  snprintf(
+      launch.defines, sizeof launch.defines,
+      "#define ITEMS %zu\n#define IN_SIZE %zu\n#define LOCAL_BYTES %zu\n#define CAPABILITY %u\n"
+      "#define PTX_TYPE \"%s\"\n",
+      kernel->items, size, local, info->compute_capability,
+      problem->in == SWCL_F32 ? "tf32" : swcl_dtype_name(problem->in));
   return swcl_native_run(problem, self->plan, &launch, error);
 }
 
@@ -111,12 +117,15 @@ static swcl_status run_piece(const swcl_problem *given, const void *context, swc
   return status;
 }
 
-static swcl_status run_checked(const swcl_problem *problem, const void *context, swcl_error *error) {
+static swcl_status run_checked(const swcl_problem *problem, const void *context,
+                               swcl_error *error) {
   job self = *(const job *)context;
   int64_t size = (int64_t)swcl_dtypes[problem->in].size, most = MAX_COPY_BYTES / size;
   bool k_major = self.kernel->k_major;
-  self.copies_a = !swcl_matrix_aligned(&problem->a, 16 / size) || (k_major && problem->a.transposed);
-  self.copies_b = !swcl_matrix_aligned(&problem->b, 16 / size) || (k_major && !problem->b.transposed);
+  self.copies_a =
+      !swcl_matrix_aligned(&problem->a, 16 / size) || (k_major && problem->a.transposed);
+  self.copies_b =
+      !swcl_matrix_aligned(&problem->b, 16 / size) || (k_major && !problem->b.transposed);
   if (!self.copies_a && !self.copies_b) return launch(problem, &self, error);
   // Pieces start at multiples of 256, so an operand that is not copied stays aligned.
   int64_t k = swcl_min(problem->k, most / 256), padded = swcl_round_up(k, 64);

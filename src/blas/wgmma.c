@@ -8,7 +8,6 @@ SWCL_EMBED(wgmma_source, "blas/kernels/wgmma.cl");
 
 #define PROBE "wgmma"
 
-
 enum { BM, BN, STAGES, SPLIT };
 enum { ALIGNMENT = 1024, MAP_BYTES = 2 * 128, BARRIER_BYTES = 128 };
 
@@ -19,34 +18,41 @@ static const swcl_gemm_parameter parameters[] = {{"BM", SWCL_VALUES(64, 128)},
                                                  {0}};
 
 static size_t local_bytes(const swcl_problem *problem, const int *values) {
-  return ALIGNMENT + swcl_tensor_stage_bytes(values) + swcl_tensor_patch_bytes(problem, (size_t)values[BM] / 16) + MAP_BYTES + BARRIER_BYTES;
+  return ALIGNMENT + swcl_tensor_stage_bytes(values) +
+         swcl_tensor_patch_bytes(problem, (size_t)values[BM] / 16) + MAP_BYTES + BARRIER_BYTES;
 }
 
 static const char *lacks(const swcl_problem *problem) {
-  if (problem->device->about.info.compute_capability != 90) return "an NVIDIA GPU of compute capability 9.0";
+  if (problem->device->about.info.compute_capability != 90)
+    return "an NVIDIA GPU of compute capability 9.0";
   if (problem->in == SWCL_F64) return "a type narrower than f64";
-  if (swcl_device_verdict(problem->device, PROBE) == SWCL_FAILED) return "a driver that passes the probe '" PROBE "'";
+  if (swcl_device_verdict(problem->device, PROBE) == SWCL_FAILED)
+    return "a driver that passes the probe '" PROBE "'";
   return swcl_tensor_lacks(problem);
 }
 
 // Turning an operand of tf32 round pays only if each of its elements is used often.
 static bool is_good_for(const swcl_problem *problem) {
-  return problem->in != SWCL_F32 ||
-         ((!problem->a.transposed || problem->n >= 768) && (problem->b.transposed || problem->m >= 768));
+  return problem->in != SWCL_F32 || ((!problem->a.transposed || problem->n >= 768) &&
+                                     (problem->b.transposed || problem->m >= 768));
 }
 
 static const char *objects(const swcl_problem *problem, const int *values) {
   size_t bytes = local_bytes(problem, values);
-  return bytes > swcl_tensor_local_limit(problem->device) ? "the stages do not fit in local memory" : NULL;
+  return bytes > swcl_tensor_local_limit(problem->device) ? "the stages do not fit in local memory"
+                                                          : NULL;
 }
 
 static void defaults(const swcl_problem *problem, int *values) {
-  static const swcl_tile_choice choices[] = {{{128, 256, 3}, 75, 16384, 0}, {{128, 128, 6}, 75, 16384, 0}, {{64, 128, 8}, 75, 16384, 0}, {{64, 64, 6}, 0, 0, 0}};
+  static const swcl_tile_choice choices[] = {{{128, 256, 3}, 75, 16384, 0},
+                                             {{128, 128, 6}, 75, 16384, 0},
+                                             {{64, 128, 8}, 75, 16384, 0},
+                                             {{64, 64, 6}, 0, 0, 0}};
   swcl_choose_tile(problem, &swcl_wgmma_family, choices, SWCL_COUNT(choices), values);
 }
 
 // NVIDIA's binary is PTX text for the target sm_90. wgmma needs sm_90a, which the driver assembles
-// but will not compile for. 
+// but will not compile for.
 static swcl_status retarget(swcl_text *binary, swcl_error *error) {
   // The assemblers that came with earlier versions read a tensor map's strides in other units.
   const char *version = strstr(swcl_text_string(binary), ".version ");
@@ -66,10 +72,17 @@ static swcl_status retarget(swcl_text *binary, swcl_error *error) {
 }
 
 static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
-  swcl_tensor_kernel kernel = {.name = "wgmma.cl", .source = wgmma_source, .items = 2 * (size_t)plan->values[BM] + 32,
-                               .local_bytes = local_bytes(problem, plan->values), .scratch = MAP_BYTES, .split = plan->values[SPLIT],
-                               .k_major = problem->in == SWCL_F32, .patch = retarget, .probe = PROBE};
+  swcl_tensor_kernel kernel = {.name = "wgmma.cl",
+                               .source = wgmma_source,
+                               .items = 2 * (size_t)plan->values[BM] + 32,
+                               .local_bytes = local_bytes(problem, plan->values),
+                               .scratch = MAP_BYTES,
+                               .split = plan->values[SPLIT],
+                               .k_major = problem->in == SWCL_F32,
+                               .patch = retarget,
+                               .probe = PROBE};
   return swcl_tensor_run(problem, plan, &kernel, error);
 }
 
-const swcl_family swcl_wgmma_family = {"wgmma", parameters, lacks, is_good_for, defaults, objects, run};
+const swcl_family swcl_wgmma_family = {"wgmma",  parameters, lacks, is_good_for,
+                                       defaults, objects,    run};

@@ -29,7 +29,8 @@ local function measure(device, options)
     if kind == "argument" then errors.raise(kind, "%s", message) end
     results[i] = { backend = backend, problem = message }
     if not kind then
-      local seconds = timing.compare({ { run = run, finish = function() device:finish() end } }, 5, 0.1)[1]
+      local rival = { run = run, finish = function() device:finish() end }
+      local seconds = timing.compare({ rival }, 5, 0.1)[1]
       results[i].seconds = seconds
       results[i].gflops = (options.dtype:find "^c" and 8 or 2) * n ^ 3 / seconds / 1e9
       results[i].correct = accuracy.worst_error(a, b, c, options.math) <= 1
@@ -53,8 +54,9 @@ return {
   end,
 
   run = function(options)
-    local device <close> = errors.check(
-      cl.open { runtime = options.runtime, device = options.device, isolate = not options.in_process })
+    local device <close> = errors.check(cl.open {
+      runtime = options.runtime, device = options.device, isolate = not options.in_process,
+    })
     options.size = options.size or default_size(device)
     if options.size < 1 then errors.raise("argument", "--size must be at least 1") end
     local results, rows, ran, wrong = measure(device, options), {}, false, false

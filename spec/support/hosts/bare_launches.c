@@ -21,7 +21,8 @@ int main(int count, char **arguments) {
   cl_kernel kernel = cl->clCreateKernel(program, "saxpy", NULL);
   cl_mem buffers[2];
   for (int i = 0; i < 2; i++)
-    buffers[i] = cl->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof zeros, (void *)zeros, NULL);
+    buffers[i] =
+        cl->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof zeros, (void *)zeros, NULL);
   long launches = strtol(arguments[3], NULL, 10);
   double seconds = 0;
   for (int pass = 0; pass < 2; pass++) { // the first warms up

@@ -2,8 +2,8 @@
 //
 //   local peer = peers.openblas(t) or peers.cublas(t)  -- { run =, finish =, result =, close = }
 //
-// t has m, n, k, batch, dtype, tf32, a_transposed, b_transposed, and the bytes a and b. All matrices
-// are dense and row-major.
+// t has m, n, k, batch, dtype, tf32, a_transposed, b_transposed, and the bytes a and b. All
+// matrices are dense and row-major.
 #include <dlfcn.h>
 #include <lauxlib.h>
 #include <lua.h>
@@ -40,7 +40,8 @@ static void check(lua_State *L, int code, const char *what) {
 #define CUDA(name, types, ...) check(L, ((int(*) types)need(L, CUDART, #name))(__VA_ARGS__), #name)
 
 static int field(lua_State *L, const char *name) {
-  int value = lua_getfield(L, 1, name) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : lua_toboolean(L, -1);
+  int value =
+      lua_getfield(L, 1, name) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : lua_toboolean(L, -1);
   lua_pop(L, 1);
   return value;
 }
@@ -60,9 +61,15 @@ static product *read_product(lua_State *L) {
   lua_getfield(L, 1, "a");
   lua_getfield(L, 1, "b");
   product *p = lua_newuserdatauv(L, sizeof *p, 0);
-  *p = (product){.m = field(L, "m"), .n = field(L, "n"), .k = field(L, "k"), .batch = field(L, "batch"),
-                 .size = sizes[type], .cuda_type = cuda_types[type], .tf32 = field(L, "tf32"),
-                 .a_transposed = field(L, "a_transposed"), .b_transposed = field(L, "b_transposed")};
+  *p = (product){.m = field(L, "m"),
+                 .n = field(L, "n"),
+                 .k = field(L, "k"),
+                 .batch = field(L, "batch"),
+                 .size = sizes[type],
+                 .cuda_type = cuda_types[type],
+                 .tf32 = field(L, "tf32"),
+                 .a_transposed = field(L, "a_transposed"),
+                 .b_transposed = field(L, "b_transposed")};
   return p;
 }
 
@@ -114,8 +121,11 @@ static char *on_host(lua_State *L, const char *bytes, size_t size) {
 }
 
 static int openblas(lua_State *L) {
-  static const luaL_Reg functions[] = {{"run", run_openblas}, {"finish", finish_openblas},
-                                       {"result", result_openblas}, {"close", close_openblas}, {0}};
+  static const luaL_Reg functions[] = {{"run", run_openblas},
+                                       {"finish", finish_openblas},
+                                       {"result", result_openblas},
+                                       {"close", close_openblas},
+                                       {0}};
   product *p = read_product(L);
   p->gemm = need(L, OPENBLAS, p->size == 4 ? "cblas_sgemm" : "cblas_dgemm");
   p->a = on_host(L, lua_tostring(L, 2), bytes_of(p, p->m, p->k));
@@ -124,28 +134,37 @@ static int openblas(lua_State *L) {
   return publish(L, functions);
 }
 
+static int openblas_config(lua_State *L) {
+  lua_pushstring(L, ((const char *(*)(void))need(L, OPENBLAS, "openblas_get_config"))());
+  return 1;
+}
+
 // cuBLAS is column-major, so it is asked for c' = b' * a'.
 static int run_cublas(lua_State *L) {
   enum { COMPUTE_32F = 68, COMPUTE_64F = 70, COMPUTE_TF32 = 77, DEFAULT_ALGORITHM = -1 };
   static const float narrow[] = {1, 0};
   static const double wide[] = {1, 0};
-  typedef int single(void *, int, int, int, int, int, const void *, void *, int, int, void *, int, int,
-                     const void *, void *, int, int, int, int);
-  typedef int batched(void *, int, int, int, int, int, const void *, void *, int, int, long long, void *,
-                      int, int, long long, const void *, void *, int, int, long long, int, int, int);
+  typedef int single(void *, int, int, int, int, int, const void *, void *, int, int, void *, int,
+                     int, const void *, void *, int, int, int, int);
+  typedef int batched(void *, int, int, int, int, int, const void *, void *, int, int, long long,
+                      void *, int, int, long long, const void *, void *, int, int, long long, int,
+                      int, int);
   const product *p = self_of(L);
   const void *one = p->size == 8 ? (const void *)wide : narrow;
   const void *zero = p->size == 8 ? (const void *)(wide + 1) : narrow + 1;
-  int type = p->cuda_type, compute = p->size == 8 ? COMPUTE_64F : p->tf32 ? COMPUTE_TF32 : COMPUTE_32F;
+  int type = p->cuda_type, compute = p->size == 8 ? COMPUTE_64F
+                                     : p->tf32    ? COMPUTE_TF32
+                                                  : COMPUTE_32F;
   int lda = p->a_transposed ? p->m : p->k, ldb = p->b_transposed ? p->k : p->n;
   long long m = p->m, n = p->n;
-  check(L, p->batch == 1
-            ? ((single *)p->gemm)(cublas_handle, p->b_transposed, p->a_transposed, p->n, p->m, p->k, one,
-                                  p->b, type, ldb, p->a, type, lda, zero, p->c, type, p->n, compute,
-                                  DEFAULT_ALGORITHM)
-            : ((batched *)p->batched)(cublas_handle, p->b_transposed, p->a_transposed, p->n, p->m, p->k,
-                                      one, p->b, type, ldb, n * p->k, p->a, type, lda, m * p->k, zero,
-                                      p->c, type, p->n, m * n, p->batch, compute, DEFAULT_ALGORITHM),
+  check(L,
+        p->batch == 1 ? ((single *)p->gemm)(cublas_handle, p->b_transposed, p->a_transposed, p->n,
+                                            p->m, p->k, one, p->b, type, ldb, p->a, type, lda, zero,
+                                            p->c, type, p->n, compute, DEFAULT_ALGORITHM)
+                      : ((batched *)p->batched)(cublas_handle, p->b_transposed, p->a_transposed,
+                                                p->n, p->m, p->k, one, p->b, type, ldb, n * p->k,
+                                                p->a, type, lda, m * p->k, zero, p->c, type, p->n,
+                                                m * n, p->batch, compute, DEFAULT_ALGORITHM),
         "cuBLAS");
   return 0;
 }
@@ -184,10 +203,15 @@ static char *on_gpu(lua_State *L, const char *bytes, size_t size) {
 }
 
 static int cublas(lua_State *L) {
-  static const luaL_Reg functions[] = {{"run", run_cublas}, {"finish", finish_cublas},
-                                       {"result", result_cublas}, {"close", close_cublas}, {0}};
+  static const luaL_Reg functions[] = {{"run", run_cublas},
+                                       {"finish", finish_cublas},
+                                       {"result", result_cublas},
+                                       {"close", close_cublas},
+                                       {0}};
   product *p = read_product(L);
-  if (!cublas_handle) check(L, ((int (*)(void **))need(L, CUBLAS, "cublasCreate_v2"))(&cublas_handle), "cublasCreate");
+  if (!cublas_handle)
+    check(L, ((int (*)(void **))need(L, CUBLAS, "cublasCreate_v2"))(&cublas_handle),
+          "cublasCreate");
   p->gemm = need(L, CUBLAS, "cublasGemmEx");
   p->batched = need(L, CUBLAS, "cublasGemmStridedBatchedEx");
   p->a = on_gpu(L, lua_tostring(L, 2), bytes_of(p, p->m, p->k));
@@ -197,7 +221,8 @@ static int cublas(lua_State *L) {
 }
 
 int luaopen_peers(lua_State *L) {
-  static const luaL_Reg functions[] = {{"openblas", openblas}, {"cublas", cublas}, {0}};
+  static const luaL_Reg functions[] = {
+      {"openblas", openblas}, {"openblas_config", openblas_config}, {"cublas", cublas}, {0}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -1,13 +1,15 @@
 // The contract of a native GEMM kernel, and the code that all of them share.
 //
-// A family provides `kernel void gemm(GEMM_PARAMETERS)`, launched in one dimension. It is built with
+// A family provides `kernel void gemm(GEMM_PARAMETERS)`, launched in one dimension. It is built
+// with
 //   IN_KIND, OUT_KIND            f16, bf16, f32 or f64
 //   OUT_SIZE                     bytes in an element of c
 //   WIDE                         1 if sums are double, 0 if float
 //   A_TRANSPOSED, B_TRANSPOSED   0 for row-major, 1 for column-major; c is always row-major
 // and its own parameters. There are batch * slices jobs. For each, it must set every element of the
-// job's c to alpha * (a * b over the job's slice of k) + beta * c, through `put` or a `PUT`, and touch
-// no other. It may read any element of a and b, but nothing between their rows or outside them.
+// job's c to alpha * (a * b over the job's slice of k) + beta * c, through `put` or a `PUT`, and
+// touch no other. It may read any element of a and b, but nothing between their rows or outside
+// them.
 
 #if WIDE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -17,7 +19,7 @@
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("unroll")
+#define UNROLLED_FOR _Pragma("unroll") for
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 
@@ -123,10 +125,12 @@ INLINE void put(global OUT *c, SUM sum, SUM alpha, SUM beta) { PUT(1, c, sum, al
 
 // Declares a, b, c and the depth k of one job, and where in the batch and along k it lies.
 #define BEGIN_JOB(job)                                                                             \
-  const int job_matrix = (job) / SLICES, job_first_k = (job) % SLICES * SLICE;                           \
-  const int k = min(SLICE, WHOLE_K - job_first_k);                                                    \
-  global const IN *a = all_a + A_OFFSET + job_matrix * A_BATCH + job_first_k * (A_TRANSPOSED ? A_LD : 1);\
-  global const IN *b = all_b + B_OFFSET + job_matrix * B_BATCH + job_first_k * (B_TRANSPOSED ? 1 : B_LD);\
+  const int job_matrix = (job) / SLICES, job_first_k = (job) % SLICES * SLICE;                     \
+  const int k = min(SLICE, WHOLE_K - job_first_k);                                                 \
+  global const IN *a =                                                                             \
+      all_a + A_OFFSET + job_matrix * A_BATCH + job_first_k * (A_TRANSPOSED ? A_LD : 1);           \
+  global const IN *b =                                                                             \
+      all_b + B_OFFSET + job_matrix * B_BATCH + job_first_k * (B_TRANSPOSED ? 1 : B_LD);           \
   global OUT *c = all_c + C_OFFSET + (job)*C_BATCH
 
 // The job, row and column of tile number `index`. Tiles go down a band of `band` rows before they

@@ -54,8 +54,8 @@ INLINE void pack_b(global SUM *packed, global const IN *b, long ld, int depth, i
     for (int j = 0; j < whole; j += NR)
       for (int p = first; p < min(first + 8, depth); p++) {
         PREFETCH(b + (p + 8) * ld + j);
-        UNROLLED for (int v = 0; v < NR; v += WIDTH)
-            STORE(packed + j * depth + p * NR + v, GET(WIDTH, b + p * ld + j + v));
+        UNROLLED_FOR (int v = 0; v < NR; v += WIDTH)
+          STORE(packed + j * depth + p * NR + v, GET(WIDTH, b + p * ld + j + v));
       }
   for (int j = whole; j < width; j += NR)
     pack_panel(packed + j * depth, b + j * (B_TRANSPOSED ? ld : 1), ld, depth, min(NR, width - j));
@@ -68,16 +68,18 @@ INLINE void pack_b(global SUM *packed, global const IN *b, long ld, int depth, i
 INLINE void pack_a(global SUM *packed, global const IN *a, long ld, int depth, int height) {
 #if A_TRANSPOSED
   for (int p = 0; p < depth; p++) {
-    UNROLLED for (int i = 0; i < BAND; i += LINE) PREFETCH(a + (p + 8) * ld + i);
+    UNROLLED_FOR (int i = 0; i < BAND; i += LINE) PREFETCH(a + (p + 8) * ld + i);
     int i = 0;
     for (; i + MR <= height; i += MR)
-      UNROLLED for (int r = 0; r < MR; r++) packed[i * KC + p * MR + r] = GET(1, a + p * ld + i + r);
+      UNROLLED_FOR (int r = 0; r < MR; r++)
+        packed[i * KC + p * MR + r] = GET(1, a + p * ld + i + r);
     for (int r = 0; i + r < height; r++) packed[i * KC + p * MR + r] = GET(1, a + p * ld + i + r);
   }
 #else
   for (int i = 0; i < height; i++) {
     int p = 0;
-    for (; p + WIDTH <= depth; p += WIDTH) STORE(packed + i * A_PITCH + p, GET(WIDTH, a + i * ld + p));
+    for (; p + WIDTH <= depth; p += WIDTH)
+      STORE(packed + i * A_PITCH + p, GET(WIDTH, a + i * ld + p));
     for (; p < depth; p++) packed[i * A_PITCH + p] = GET(1, a + i * ld + p);
   }
 #endif
@@ -87,14 +89,14 @@ INLINE void pack_a(global SUM *packed, global const IN *a, long ld, int depth, i
 INLINE void multiply(VECTOR *sums, global const SUM *a, long a_pitch, int height,
                      global const SUM *b, long b_pitch, int depth) {
   global const SUM *rows[MR];
-  UNROLLED for (int i = 0; i < MR; i++) rows[i] = a + min(i, height - 1) * a_pitch;
+  UNROLLED_FOR (int i = 0; i < MR; i++) rows[i] = a + min(i, height - 1) * a_pitch;
 #pragma unroll 4
   for (long p = 0; p < depth; p++, b += b_pitch) {
     VECTOR panel[NV];
-    UNROLLED for (int v = 0; v < NV; v++) panel[v] = LOAD(b + v * WIDTH);
-    UNROLLED for (int i = 0; i < MR; i++) {
+    UNROLLED_FOR (int v = 0; v < NV; v++) panel[v] = LOAD(b + v * WIDTH);
+    UNROLLED_FOR (int i = 0; i < MR; i++) {
       VECTOR factor = rows[i][p * A_STEP];
-      UNROLLED for (int v = 0; v < NV; v++) sums[i * NV + v] += factor * panel[v];
+      UNROLLED_FOR (int v = 0; v < NV; v++) sums[i * NV + v] += factor * panel[v];
     }
   }
 }
@@ -103,14 +105,15 @@ INLINE void multiply(VECTOR *sums, global const SUM *a, long a_pitch, int height
 INLINE void put_block(global OUT *c, long ld, const VECTOR *sums, int height, int width, SUM alpha,
                       SUM beta, global SUM *spill) {
   if (height == MR && width == NR) {
-    UNROLLED for (int i = 0; i < MR * NV; i++)
-        PUT(WIDTH, c + i / NV * ld + i % NV * WIDTH, sums[i], alpha, beta);
+    UNROLLED_FOR (int i = 0; i < MR * NV; i++)
+      PUT(WIDTH, c + i / NV * ld + i % NV * WIDTH, sums[i], alpha, beta);
     return;
   }
-  UNROLLED for (int i = 0; i < MR * NV; i++) STORE(spill + i * WIDTH, sums[i]);
+  UNROLLED_FOR (int i = 0; i < MR * NV; i++) STORE(spill + i * WIDTH, sums[i]);
   for (int i = 0; i < height; i++) {
     int j = 0;
-    for (; j + WIDTH <= width; j += WIDTH) PUT(WIDTH, c + i * ld + j, LOAD(spill + i * NR + j), alpha, beta);
+    for (; j + WIDTH <= width; j += WIDTH)
+      PUT(WIDTH, c + i * ld + j, LOAD(spill + i * NR + j), alpha, beta);
     for (; j < width; j++) put(c + i * ld + j, spill[i * NR + j], alpha, beta);
   }
 }
@@ -123,11 +126,13 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm(GEMM_PARAMETERS,
   global SUM *packed_a = packed_b + KC * TILE_N, *spill = packed_a + 8 * MR * A_PITCH;
   const long rows = (M + TILE_M - 1) / TILE_M, columns = (N + TILE_N - 1) / TILE_N;
 
-  for (long tile = get_global_id(0); tile < rows * columns * BATCH * SLICES; tile += get_global_size(0)) {
+  for (long tile = get_global_id(0); tile < rows * columns * BATCH * SLICES;
+       tile += get_global_size(0)) {
     BEGIN_JOB((int)(tile / (rows * columns)));
     const int top = tile / columns % rows * TILE_M, left = tile % columns * TILE_N;
     const int height = min(TILE_M, M - top), width = min(TILE_N, N - left);
-    const int blocks = (k + KC - 1) / KC, step = min(KC, ((k + blocks - 1) / blocks + 15) / 16 * 16);
+    const int blocks = (k + KC - 1) / KC; // of equal depth, so that the last is not a sliver
+    const int step = min(KC, ((k + blocks - 1) / blocks + 15) / 16 * 16);
     a += top * (A_TRANSPOSED ? 1 : A_LD);
     b += left * (B_TRANSPOSED ? B_LD : 1);
     c += top * C_LD + left;
@@ -141,27 +146,32 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm(GEMM_PARAMETERS,
       for (int i = 0; i < height; i += MR) {
         const int block_height = min(MR, height - i);
         global const IN *a_rows = a_block + i * (A_TRANSPOSED ? 1 : A_LD);
-        if (!DIRECT_A && i % BAND == 0) pack_a(packed_a, a_rows, A_LD, depth, min(BAND, height - i));
+        global const SUM *a_ready =
+            DIRECT_A ? (global const SUM *)a_rows : packed_a + i % BAND * KC;
+        const long a_pitch = DIRECT_A ? A_LD : A_TRANSPOSED ? 1 : A_PITCH;
+        if (!DIRECT_A && i % BAND == 0)
+          pack_a(packed_a, a_rows, A_LD, depth, min(BAND, height - i));
 
         for (int j = 0; j < width; j += NR) {
           const int block_width = min(NR, width - j);
           const bool in_place = DIRECT_B && block_width == NR;
+          global const SUM *b_ready =
+              in_place ? (global const SUM *)b_block + j : packed_b + j * depth;
           global OUT *c_block = c + i * C_LD + j;
-          UNROLLED for (int r = 0; r < MR; r++) {
-            UNROLLED for (int v = 0; v < NR; v += LINE) PREFETCH(c_block + r * C_LD + v);
+          UNROLLED_FOR (int r = 0; r < MR; r++) {
+            UNROLLED_FOR (int v = 0; v < NR; v += LINE) PREFETCH(c_block + r * C_LD + v);
             // The next rows of a arrive bit by bit, while these are at work.
             if (!A_TRANSPOSED && j < depth)
-              UNROLLED for (int v = 0; v < NR; v += LINE) PREFETCH(a_rows + (MR + r) * A_LD + j + v);
+              UNROLLED_FOR (int v = 0; v < NR; v += LINE)
+                PREFETCH(a_rows + (MR + r) * A_LD + j + v);
           }
           VECTOR sums[MR * NV];
           global SUM *waiting = spill + MR * NR + i * TILE_N + j * MR;
-          UNROLLED for (int s = 0; s < MR * NV; s++) sums[s] = NARROW && p ? LOAD(waiting + s * WIDTH) : 0;
-          multiply(sums, DIRECT_A ? (global const SUM *)a_rows : packed_a + i % BAND * KC,
-                   DIRECT_A ? A_LD : A_TRANSPOSED ? 1 : A_PITCH, block_height,
-                   in_place ? (global const SUM *)b_block + j : packed_b + j * depth,
-                   in_place ? B_LD : NR, depth);
+          UNROLLED_FOR (int s = 0; s < MR * NV; s++)
+            sums[s] = NARROW && p ? LOAD(waiting + s * WIDTH) : 0;
+          multiply(sums, a_ready, a_pitch, block_height, b_ready, in_place ? B_LD : NR, depth);
           if (NARROW && p + depth < k)
-            UNROLLED for (int s = 0; s < MR * NV; s++) STORE(waiting + s * WIDTH, sums[s]);
+            UNROLLED_FOR (int s = 0; s < MR * NV; s++) STORE(waiting + s * WIDTH, sums[s]);
           else
             put_block(c_block, C_LD, sums, block_height, block_width, alpha,
                       p && !NARROW ? 1 : beta, spill);

@@ -1,5 +1,6 @@
 // GEMM for any device with local memory. A group makes a BM x BN tile of c, and each work-item
-// TM x TN of it, in blocks of 4 x 4 spread over the tile so that neighbours read neighbouring words.
+// TM x TN of it, in blocks of 4 x 4 spread over the tile so that neighbours read neighbouring
+// words.
 //
 // BK steps of a and b at a time pass through local memory, in two buffers: while one is multiplied,
 // the next part is on its way through registers to the other. Both are kept with k as the row.
@@ -42,7 +43,7 @@ INLINE void fetch(SUM *quad, global const IN *from, int depth, int room, int q, 
     quad[0] = four.s0, quad[1] = four.s1, quad[2] = four.s2, quad[3] = four.s3;
     return;
   }
-  UNROLLED for (int i = 0; i < 4; i++) {
+  UNROLLED_FOR (int i = 0; i < 4; i++) {
     bool inside = along_k ? depth >= BK || place.x + i < depth
                           : (depth >= BK || place.x < depth) && place.y + i < room;
     quad[i] = inside ? GET(1, from + i) : 0;
@@ -54,13 +55,13 @@ INLINE void deposit(local SUM *tile, const SUM *quad, int q, OPERAND) {
   int2 place = place_of(q, side, along_k, aligned);
   tile += place.x * PITCH(side) + place.y;
   if (along_k)
-    UNROLLED for (int i = 0; i < 4; i++) tile[i * PITCH(side)] = quad[i];
+    UNROLLED_FOR (int i = 0; i < 4; i++) tile[i * PITCH(side)] = quad[i];
   else
     *(local SUMS(4) *)tile = (SUMS(4))(quad[0], quad[1], quad[2], quad[3]);
 }
 
 INLINE void read_fours(SUM *values, local const SUM *row, const int count, const int spacing) {
-  UNROLLED for (int i = 0; i < count; i += 4) {
+  UNROLLED_FOR (int i = 0; i < count; i += 4) {
     SUMS(4) four = *(local const SUMS(4) *)(row + i * spacing);
     values[i] = four.s0, values[i + 1] = four.s1, values[i + 2] = four.s2, values[i + 3] = four.s3;
   }
@@ -68,10 +69,10 @@ INLINE void read_fours(SUM *values, local const SUM *row, const int count, const
 
 #define OF_A BM, !A_TRANSPOSED, A_ALIGNED
 #define OF_B BN, B_TRANSPOSED, B_ALIGNED
-#define EACH(q, side) UNROLLED for (int q = 0; q < QUADS(side); q++)
+#define EACH_QUAD(q, side) UNROLLED_FOR (int q = 0; q < QUADS(side); q++)
 #define FETCH(depth)                                                                               \
-  EACH(q, BM) fetch(next_a + 4 * q, from_a[q], depth, M - top, q, OF_A);                           \
-  EACH(q, BN) fetch(next_b + 4 * q, from_b[q], depth, N - left, q, OF_B)
+  EACH_QUAD (q, BM) fetch(next_a + 4 * q, from_a[q], depth, M - top, q, OF_A);                     \
+  EACH_QUAD (q, BN) fetch(next_b + 4 * q, from_b[q], depth, N - left, q, OF_B)
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMETERS) {
   local SUM tiles_a[2 * BK * PITCH(BM)] __attribute__((aligned(32)));
@@ -81,7 +82,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
   BEGIN_JOB(tile.x);
 
 #if ROWS % 4 == 0 && COLUMNS % 8 == 0
-  // 32 neighbours form a 4 x 8 block in Z order, which NVIDIA's local memory serves in half the time.
+  // 32 neighbours form a 4 x 8 block in Z order, which NVIDIA's local memory serves in half the
+  // time.
   const int row = id / 32 / (COLUMNS / 8) * 4 + id % 32 / 16 * 2 + id % 2;
   const int column = id / 32 % (COLUMNS / 8) * 8 + id % 16 / 2;
 #else
@@ -90,39 +92,42 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
 
   global const IN *from_a[QUADS(BM)], *from_b[QUADS(BN)];
   SUM next_a[4 * QUADS(BM)], next_b[4 * QUADS(BN)], sums[TM * TN];
-  EACH(q, BM) from_a[q] = start_of(a, A_LD, top, M, q, OF_A);
-  EACH(q, BN) from_b[q] = start_of(b, B_LD, left, N, q, OF_B);
-  UNROLLED for (int i = 0; i < TM * TN; i++) sums[i] = 0;
+  EACH_QUAD (q, BM) from_a[q] = start_of(a, A_LD, top, M, q, OF_A);
+  EACH_QUAD (q, BN) from_b[q] = start_of(b, B_LD, left, N, q, OF_B);
+  UNROLLED_FOR (int i = 0; i < TM * TN; i++) sums[i] = 0;
   FETCH(k);
 
   for (int depth = k, buffer = 0; depth > 0; depth -= BK, buffer ^= 1) {
-    local SUM *tile_a = tiles_a + buffer * BK * PITCH(BM), *tile_b = tiles_b + buffer * BK * PITCH(BN);
-    EACH(q, BM) deposit(tile_a, next_a + 4 * q, q, OF_A);
-    EACH(q, BN) deposit(tile_b, next_b + 4 * q, q, OF_B);
+    local SUM *tile_a = tiles_a + buffer * BK * PITCH(BM),
+              *tile_b = tiles_b + buffer * BK * PITCH(BN);
+    EACH_QUAD (q, BM) deposit(tile_a, next_a + 4 * q, q, OF_A);
+    EACH_QUAD (q, BN) deposit(tile_b, next_b + 4 * q, q, OF_B);
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH(q, BM) from_a[q] += A_TRANSPOSED ? BK * A_LD : BK;
-    EACH(q, BN) from_b[q] += B_TRANSPOSED ? BK : BK * B_LD;
+    EACH_QUAD (q, BM) from_a[q] += A_TRANSPOSED ? BK * A_LD : BK;
+    EACH_QUAD (q, BN) from_b[q] += B_TRANSPOSED ? BK : BK * B_LD;
     if (depth >= 2 * BK) {
       FETCH(BK);
     } else if (depth > BK) {
       FETCH(depth - BK);
     }
-    UNROLLED for (int p = 0; p < BK; p++) {
+    UNROLLED_FOR (int p = 0; p < BK; p++) {
       SUM of_a[TM], of_b[TN];
       read_fours(of_a, tile_a + p * PITCH(BM) + 4 * row, TM, ROWS);
       read_fours(of_b, tile_b + p * PITCH(BN) + 4 * column, TN, COLUMNS);
-      UNROLLED for (int i = 0; i < TM; i++)
-        UNROLLED for (int j = 0; j < TN; j++) sums[i * TN + j] += of_a[i] * of_b[j];
+      UNROLLED_FOR (int i = 0; i < TM; i++)
+        UNROLLED_FOR (int j = 0; j < TN; j++) sums[i * TN + j] += of_a[i] * of_b[j];
     }
   }
 
-  UNROLLED for (int i = 0; i < TM; i++) UNROLLED for (int j = 0; j < TN; j += 4) {
-    const int y = top + i / 4 * 4 * ROWS + 4 * row + i % 4, x = left + j * COLUMNS + 4 * column;
-    const SUM *four = sums + i * TN + j;
-    global OUT *to = c + y * C_LD + x;
-    if (y < M && x + 4 <= N && C_IS_ALIGNED(4))
-      PUT_ALIGNED(4, to, ((SUMS(4))(four[0], four[1], four[2], four[3])), alpha, beta);
-    else if (y < M)
-      UNROLLED for (int e = 0; e < 4; e++) if (x + e < N) put(to + e, four[e], alpha, beta);
-  }
+  UNROLLED_FOR (int i = 0; i < TM; i++)
+    UNROLLED_FOR (int j = 0; j < TN; j += 4) {
+      const int y = top + i / 4 * 4 * ROWS + 4 * row + i % 4, x = left + j * COLUMNS + 4 * column;
+      const SUM *four = sums + i * TN + j;
+      global OUT *to = c + y * C_LD + x;
+      if (y < M && x + 4 <= N && C_IS_ALIGNED(4))
+        PUT_ALIGNED(4, to, ((SUMS(4))(four[0], four[1], four[2], four[3])), alpha, beta);
+      else if (y < M)
+        UNROLLED_FOR (int e = 0; e < 4; e++)
+          if (x + e < N) put(to + e, four[e], alpha, beta);
+    }
 }

@@ -5,36 +5,38 @@
 
 #define PER_CHUNK (16 / IN_SIZE)
 
-// The byte at which an element lies in its part. A warp reads either 16 bytes from each of 8 lines at
-// once, or 32 from each of 4, and the permutation suits that.
+// The byte at which an element lies in its part. A warp reads either 16 bytes from each of 8 lines
+// at once, or 32 from each of 4, and the permutation suits that.
 INLINE uint place_of(uint outer, uint step, const bool along_k) {
-  uint line = along_k ? outer : outer / BK * BK + step, byte = (along_k ? step : outer % BK) * IN_SIZE;
+  uint line = along_k ? outer : outer / BK * BK + step,
+       byte = (along_k ? step : outer % BK) * IN_SIZE;
   uint key = IN_SIZE == 2 || (IN_SIZE == 4 && along_k) ? line % 8 : line % 4 * 2;
   return line * 128 + (byte ^ key * 16);
 }
 
 // Starts to copy one part. `room` rows or columns and `depth` steps of k exist from `from` on; what
 // lies past them becomes zero. `whole` promises that nothing does.
-INLINE void copy_part(uint to, global const IN *from, long ld, int room, int depth, const bool whole, const int side, const bool along_k) {
+INLINE void copy_part(uint to, global const IN *from, long ld, int room, int depth,
+                      const bool whole, const int side, const bool along_k) {
   const uint across = along_k ? 8 : side / PER_CHUNK, down = ITEMS / across, id = get_local_id(0);
   const int first_row = id / across, column = id % across * PER_CHUNK;
   const int rows = along_k ? room : depth, columns = along_k ? depth : room;
   from += first_row * ld + column;
-#define EACH_ROW UNROLLED for (int i = 0, row = first_row; i < side * 8 / ITEMS; i++, row += down)
+#define EACH_ROW UNROLLED_FOR (int i = 0, row = first_row; i < side * 8 / ITEMS; i++, row += down)
 #define TARGET (to + place_of(along_k ? row : column, along_k ? column : row, along_k))
   if (whole || (room >= side && depth >= BK)) {
     EACH_ROW __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(TARGET),
-                          "l"(from + i * down * ld));
+                              "l"(from + i * down * ld));
   } else {
     const int bytes = clamp(columns - column, 0, PER_CHUNK) * IN_SIZE;
     EACH_ROW __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(TARGET),
-                          "l"(from + i * down * ld), "r"(row < rows ? bytes : 0));
+                              "l"(from + i * down * ld), "r"(row < rows ? bytes : 0));
   }
 }
 
 // How far the copying of a tile has come.
 typedef struct {
-  global const IN *a, *b; // at the next parts
+  global const IN *a, *b;   // at the next parts
   int rows, columns, depth; // that exist from there on
 } Source;
 
@@ -56,15 +58,17 @@ INLINE void copy_next(Source *source, uint to, const bool whole, long16 sizes) {
 
 // Four 8 x 8 matrices: 16 rows or columns by 16 steps of k. a wants the second one further along
 // the rows, and b further along k.
-INLINE void read_sixteen(WORD *words, local const uchar *part, uint outer, int step, const bool is_a,
-                         const bool along_k) {
+INLINE void read_sixteen(WORD *words, local const uchar *part, uint outer, int step,
+                         const bool is_a, const bool along_k) {
   const uint lane = get_local_id(0) % 32, second = lane / 8 % 2 * 8, third = lane / 16 * 8;
-  const uint place = ADDRESS(part) + place_of(outer + (is_a ? second : third) + (along_k ? lane % 8 : 0),
-                                                   16 * step + (is_a ? third : second) + (along_k ? 0 : lane % 8), along_k);
+  const uint place =
+      ADDRESS(part) + place_of(outer + (is_a ? second : third) + (along_k ? lane % 8 : 0),
+                               16 * step + (is_a ? third : second) + (along_k ? 0 : lane % 8),
+                               along_k);
 #define READ_MATRICES(how)                                                                         \
-  __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4" how ".shared.b16 {%0, %1, %2, %3}, [%4];"           \
-               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])                    \
-               : "r"(place))
+  __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4" how ".shared.b16 {%0, %1, %2, %3}, [%4];"       \
+                   : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])                \
+                   : "r"(place))
   if (along_k)
     READ_MATRICES("");
   else
@@ -76,22 +80,25 @@ INLINE void read_sixteen(WORD *words, local const uchar *part, uint outer, int s
 #define WORD SUM
 
 // The same for wide elements, of which a step of k has 8.
-INLINE void read_sixteen(WORD *words, local const uchar *part, uint outer, int step, const bool is_a,
-                         const bool along_k) {
+INLINE void read_sixteen(WORD *words, local const uchar *part, uint outer, int step,
+                         const bool is_a, const bool along_k) {
   const uint lane = get_local_id(0) % 32;
-  UNROLLED for (int i = 0; i < 4; i++)
-    words[i] = *(local const SUM *)(part + place_of(outer + lane / 4 + 8 * (is_a ? i % 2 : i / 2),
-                                                    8 * step + lane % 4 + 4 * (is_a ? i / 2 : i % 2), along_k));
+  UNROLLED_FOR (int i = 0; i < 4; i++)
+    words[i] =
+        *(local const SUM *)(part + place_of(outer + lane / 4 + 8 * (is_a ? i % 2 : i / 2),
+                                             8 * step + lane % 4 + 4 * (is_a ? i / 2 : i % 2),
+                                             along_k));
 }
 
 #endif
 
 #define STEPS (WIDE ? 2 : 4)
 #define PRODUCT(shape, sum_kind, word_kind, word)                                                  \
-  __asm__ volatile("mma.sync.aligned." shape " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
-               : "+" sum_kind(c[0]), "+" sum_kind(c[1]), "+" sum_kind(c[2]), "+" sum_kind(c[3])    \
-               : word_kind(word(a[0])), word_kind(word(a[1])), word_kind(word(a[2])),              \
-                 word_kind(word(a[3])), word_kind(word(b[0])), word_kind(word(b[1])))
+  __asm__ volatile(                                                                                \
+      "mma.sync.aligned." shape " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
+      : "+" sum_kind(c[0]), "+" sum_kind(c[1]), "+" sum_kind(c[2]), "+" sum_kind(c[3])             \
+      : word_kind(word(a[0])), word_kind(word(a[1])), word_kind(word(a[2])),                       \
+        word_kind(word(a[3])), word_kind(word(b[0])), word_kind(word(b[1])))
 
 INLINE void multiply(SUM *c, const WORD *a, const WORD *b) {
 #if IN_SIZE == 2
@@ -101,10 +108,11 @@ INLINE void multiply(SUM *c, const WORD *a, const WORD *b) {
 #elif CAPABILITY >= 90
   PRODUCT("m16n8k8.row.col.f64.f64.f64.f64", "d", "d", );
 #else
-  UNROLLED for (int i = 0; i < 4; i++)
-    __asm__ volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-                 : "+d"(c[i % 2 * 2]), "+d"(c[i % 2 * 2 + 1])
-                 : "d"(a[i]), "d"(b[i / 2]));
+  UNROLLED_FOR (int i = 0; i < 4; i++)
+    __asm__ volatile(
+        "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+        : "+d"(c[i % 2 * 2]), "+d"(c[i % 2 * 2 + 1])
+        : "d"(a[i]), "d"(b[i / 2]));
 #endif
 }
 
@@ -112,37 +120,45 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
   local uint4 memory[LOCAL_BYTES / 16] __attribute__((aligned(128)));
   local uchar *parts = (local uchar *)memory;
   BEGIN_TILE(get_group_id(0));
-  Source source = {a + top * (A_TRANSPOSED ? 1 : A_LD), b + left * (B_TRANSPOSED ? B_LD : 1), M - top, N - left, k};
-  const uint warp = get_local_id(0) / 32, row = warp / (BN / WN) * WM, column = warp % (BN / WN) * WN;
+  Source source = {a + top * (A_TRANSPOSED ? 1 : A_LD), b + left * (B_TRANSPOSED ? B_LD : 1),
+                   M - top, N - left, k};
+  const uint warp = get_local_id(0) / 32, row = warp / (BN / WN) * WM,
+             column = warp % (BN / WN) * WN;
   SUM sums[WM / 16][WN / 2];
-  UNROLLED for (int i = 0; i < WM / 16; i++) UNROLLED for (int j = 0; j < WN / 2; j++) sums[i][j] = 0;
-  UNROLLED for (int stage = 0; stage < STAGES - 1; stage++) copy_next(&source, ADDRESS(parts) + stage * STAGE_BYTES, false, sizes);
+  UNROLLED_FOR (int i = 0; i < WM / 16; i++)
+    UNROLLED_FOR (int j = 0; j < WN / 2; j++) sums[i][j] = 0;
+  UNROLLED_FOR (int stage = 0; stage < STAGES - 1; stage++)
+    copy_next(&source, ADDRESS(parts) + stage * STAGE_BYTES, false, sizes);
 
   // The loop is there twice. While whole parts are copied it has no branch, and the compiler can
   // spread the copies and the reads between the products.
   const bool inside = source.rows >= BM && source.columns >= BN;
   int stage = 0;
-  UNROLLED for (int whole = 1; whole >= 0; whole--) {
+  UNROLLED_FOR (int whole = 1; whole >= 0; whole--) {
 #pragma unroll 1
-    for (; whole ? inside && source.depth >= BK : source.depth > BK - STAGES * BK; stage = NEXT(stage)) {
+    for (; whole ? inside && source.depth >= BK : source.depth > BK - STAGES * BK;
+         stage = NEXT(stage)) {
       __asm__ volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
       barrier(CLK_LOCAL_MEM_FENCE);
       local const uchar *part = parts + stage * STAGE_BYTES;
-      UNROLLED for (int step = 0; step < STEPS; step++) {
+      UNROLLED_FOR (int step = 0; step < STEPS; step++) {
         WORD of_b[WN / 4];
-        UNROLLED for (int j = 0; j < WN; j += 16)
+        UNROLLED_FOR (int j = 0; j < WN; j += 16)
           read_sixteen(of_b + j / 4, part + BM * 128, column + j, step, false, B_TRANSPOSED);
-        UNROLLED for (int i = 0; i < WM / 16; i++) {
+        UNROLLED_FOR (int i = 0; i < WM / 16; i++) {
           WORD of_a[4];
           read_sixteen(of_a, part, row + 16 * i, step, true, !A_TRANSPOSED);
-          UNROLLED for (int j = 0; j < WN / 8; j++) multiply(sums[i] + 4 * j, of_a, of_b + 2 * j);
+          UNROLLED_FOR (int j = 0; j < WN / 8; j++) multiply(sums[i] + 4 * j, of_a, of_b + 2 * j);
         }
       }
-      copy_next(&source, ADDRESS(parts) + (stage ? stage - 1 : STAGES - 1) * STAGE_BYTES, whole, sizes);
+      copy_next(&source, ADDRESS(parts) + (stage ? stage - 1 : STAGES - 1) * STAGE_BYTES, whole,
+                sizes);
     }
   }
 
   barrier(CLK_LOCAL_MEM_FENCE);
-  UNROLLED for (int i = 0; i < WM / 16; i++) UNROLLED for (int j = 0; j < WN; j += 32)
-    put_patch(parts, sums[i] + j / 2, c, top + row + 16 * i, left + column + j, sizes, alpha, beta);
+  UNROLLED_FOR (int i = 0; i < WM / 16; i++)
+    UNROLLED_FOR (int j = 0; j < WN; j += 32)
+      put_patch(parts, sums[i] + j / 2, c, top + row + 16 * i, left + column + j, sizes, alpha,
+                beta);
 }

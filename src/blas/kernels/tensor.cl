@@ -23,13 +23,13 @@
 #define TILE_COUNT ((uint)TILE_ROWS * ((N + BN - 1) / BN) * BATCH * SLICES)
 
 // Declares the corner of tile number `index`, and its job.
-#define BEGIN_TILE(index) \
-  const int3 place = find_tile(index, TILE_ROWS, (N + BN - 1) / BN, 2048 / BM); \
-  const int top = place.y * BM, left = place.z * BN; \
+#define BEGIN_TILE(index)                                                                          \
+  const int3 place = find_tile(index, TILE_ROWS, (N + BN - 1) / BN, 2048 / BM);                    \
+  const int top = place.y * BM, left = place.z * BN;                                               \
   BEGIN_JOB(place.x)
 
-// Puts out a patch of 16 x 32 sums that one warp holds as four accumulators of 16 x 8, sixteen values
-// to a lane. They pass through local memory, so that each lane can write 16 bytes in a row.
+// Puts out a patch of 16 x 32 sums that one warp holds as four accumulators of 16 x 8, sixteen
+// values to a lane. They pass through local memory, so that each lane can write 16 bytes in a row.
 #define PATCH_PITCH 40
 #define PATCH_BYTES (16 * PATCH_PITCH * sizeof(SUM))
 #if WIDE
@@ -44,8 +44,10 @@
 // One instruction rounds two sums.
 INLINE ushort8 narrow_eight(float8 sums) {
   uint4 pairs;
-#define NARROW_PAIR(pair, low, high) \
-  __asm__("cvt.rn." PTX_TYPE "x2.f32 %0, %1, %2;" : "=r"(pairs.pair) : "f"(sums.high), "f"(sums.low))
+#define NARROW_PAIR(pair, low, high)                                                               \
+  __asm__("cvt.rn." PTX_TYPE "x2.f32 %0, %1, %2;"                                                  \
+          : "=r"(pairs.pair)                                                                       \
+          : "f"(sums.high), "f"(sums.low))
   NARROW_PAIR(s0, s0, s1);
   NARROW_PAIR(s1, s2, s3);
   NARROW_PAIR(s2, s4, s5);
@@ -61,13 +63,13 @@ INLINE void put_patch(local uchar *patches, const SUM *sums, global OUT *c, int 
   const uint lane = get_local_id(0) % 32;
   local SUM *patch = (local SUM *)(patches + get_local_id(0) / 32 * PATCH_BYTES);
   if (top >= M || left >= N) return;
-  UNROLLED for (int i = 0; i < 16; i += 2)
+  UNROLLED_FOR (int i = 0; i < 16; i += 2)
     *(local SUMS(2) *)(patch + (lane / 4 + i % 4 * 4) * PATCH_PITCH + i / 4 * 8 + lane % 4 * 2) =
         (SUMS(2))(sums[i], sums[i + 1]);
   __asm__ volatile("bar.warp.sync -1;" ::: "memory");
   c += top * C_LD + left;
   if (top + 16 <= M && left + 32 <= N && C_IS_ALIGNED(PER_STORE)) {
-    UNROLLED for (int i = 0; i < 16; i += PER_STORE) {
+    UNROLLED_FOR (int i = 0; i < 16; i += PER_STORE) {
       const int row = i + lane / (32 / PER_STORE), column = lane % (32 / PER_STORE) * PER_STORE;
       const SUMS(PER_STORE) values = *(local SUMS(PER_STORE) *)(patch + row * PATCH_PITCH + column);
       PUT_ALIGNED(PER_STORE, c + row * C_LD + column, values, alpha, beta);

@@ -28,7 +28,8 @@ kernel __attribute__((reqd_work_group_size(LANES * LINES, 1, 1))) void gemm(GEMM
   b += min(left + line, N - 1) * B_LD;
   const int whole = A_TRANSPOSED ? 0 : k / WIDTH * WIDTH;
 #pragma unroll 4
-  for (int p = lane * WIDTH; p < whole; p += LANES * WIDTH) sum += get_vector(a + p) * get_vector(b + p);
+  for (int p = lane * WIDTH; p < whole; p += LANES * WIDTH)
+    sum += get_vector(a + p) * get_vector(b + p);
   STORE_SUMS(WIDTH, own, sum);
   for (int p = whole + lane; p < k; p += LANES) own[0] += GET(1, a + p * A_STRIDE) * GET(1, b + p);
   for (int i = 1; i < WIDTH; i++) own[0] += own[i];
@@ -42,11 +43,13 @@ kernel __attribute__((reqd_work_group_size(LANES * LINES, 1, 1))) void gemm(GEMM
   const int column = left + lane * WIDTH;
   if (column + WIDTH <= N) {
 #pragma unroll 8
-    for (int p = line; p < k; p += LINES) sum += GET(1, a + p * A_STRIDE) * get_vector(b + p * B_LD + column);
+    for (int p = line; p < k; p += LINES)
+      sum += GET(1, a + p * A_STRIDE) * get_vector(b + p * B_LD + column);
   }
   STORE_SUMS(WIDTH, own, sum);
   for (int i = 0; column + WIDTH > N && column + i < N; i++)
-    for (int p = line; p < k; p += LINES) own[i] += GET(1, a + p * A_STRIDE) * GET(1, b + p * B_LD + column + i);
+    for (int p = line; p < k; p += LINES)
+      own[i] += GET(1, a + p * A_STRIDE) * GET(1, b + p * B_LD + column + i);
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int j = get_local_id(0); j < span && left + j < N; j += LANES * LINES) {
     SUM total = 0;

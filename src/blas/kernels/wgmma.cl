@@ -1,7 +1,7 @@
 // GEMM with wgmma, for compute capability 9.0. One warp has the tensor memory accelerator bring the
 // parts in, and runs ahead into the next tile. Each four of the others make 64 x BN of the tile,
-// straight from local memory. See tensor.cl, and in the PTX ISA "Asynchronous Warpgroup Level Matrix
-// Instructions", cp.async.bulk.tensor, tensormap.replace and mbarrier.
+// straight from local memory. See tensor.cl, and in the PTX ISA "Asynchronous Warpgroup Level
+// Matrix Instructions", cp.async.bulk.tensor, tensormap.replace and mbarrier.
 //
 // NVIDIA's OpenCL compiler rejects some of these instructions, so they are written as comments that
 // start with //@, and wgmma.c brings them to life in the PTX.
@@ -10,7 +10,8 @@
 
 // F for each of the BN / 2 sums of a work-item, with S() between them.
 #define FOUR(F, S, p, q) F(p, q, 0) S() F(p, q, 1) S() F(p, q, 2) S() F(p, q, 3)
-#define PATCH(F, S, p) FOUR(F, S, p, 0) S() FOUR(F, S, p, 1) S() FOUR(F, S, p, 2) S() FOUR(F, S, p, 3)
+#define PATCH(F, S, p)                                                                             \
+  FOUR(F, S, p, 0) S() FOUR(F, S, p, 1) S() FOUR(F, S, p, 2) S() FOUR(F, S, p, 3)
 #define EACH_SUM_32(F, S) PATCH(F, S, 0)
 #define EACH_SUM_64(F, S) EACH_SUM_32(F, S) S() PATCH(F, S, 1)
 #define EACH_SUM_128(F, S) EACH_SUM_64(F, S) S() PATCH(F, S, 2) S() PATCH(F, S, 3)
@@ -36,10 +37,12 @@
 #define LAYOUTS ", " TEXT(A_TRANSPOSED) ", 1"
 #endif
 
-// The matrix descriptor of a part: its address, the bytes between blocks and the bytes between groups
-// of eight lines, all in units of 16, and the 128-byte permutation. Each QUARTER more is a step of k.
+// The matrix descriptor of a part: its address, the bytes between blocks and the bytes between
+// groups of eight lines, all in units of 16, and the 128-byte permutation. Each QUARTER more is a
+// step of k.
 INLINE ulong describe(uint part, const bool along_k) {
-  return part % (1 << 18) / 16 | (along_k ? 1UL : BK * 128UL / 16) << 16 | 1024UL / 16 << 32 | 1UL << 62;
+  return part % (1 << 18) / 16 | (along_k ? 1UL : BK * 128UL / 16) << 16 | 1024UL / 16 << 32 |
+         1UL << 62;
 }
 #define QUARTER(along_k) ((along_k) ? 32 / 16 : BK / 4 * 128 / 16)
 
@@ -51,12 +54,15 @@ INLINE ulong describe(uint part, const bool along_k) {
 // A wait that lasts for millions of tries can only be a fault, and must not hang the GPU. It ends
 // the kernel by a store to address 0, because with a trap ptxas would run each wgmma alone.
 INLINE void wait_for(uint barrier, uint parity) {
-  __asm__ volatile("{ .reg .pred ready; .reg .u32 tries; mov.u32 tries, 0;\n"
-                   "AGAIN: mbarrier.try_wait.parity.shared::cta.b64 ready, [%0], %1, 1000;\n"
-                   "@ready bra DONE;\n"
-                   "add.u32 tries, tries, 1; setp.lt.u32 ready, tries, 0x800000; @ready bra AGAIN;\n"
-                   "st.volatile.global.u32 [%2], tries;\n"
-                   "DONE: }" ::"r"(barrier), "r"(parity), "l"(0UL) : "memory");
+  __asm__ volatile(
+      "{ .reg .pred ready; .reg .u32 tries; mov.u32 tries, 0;\n"
+      "AGAIN: mbarrier.try_wait.parity.shared::cta.b64 ready, [%0], %1, 1000;\n"
+      "@ready bra DONE;\n"
+      "add.u32 tries, tries, 1; setp.lt.u32 ready, tries, 0x800000; @ready bra AGAIN;\n"
+      "st.volatile.global.u32 [%2], tries;\n"
+      "DONE: }" ::"r"(barrier),
+      "r"(parity), "l"(0UL)
+      : "memory");
 }
 
 INLINE void set_free(uint barrier) {
@@ -66,17 +72,20 @@ INLINE void set_free(uint barrier) {
 
 // ---- Bringing parts in
 
-#define SET_MAP(field, type, operands, ...) \
-  __asm__ volatile("//@tensormap.replace.tile." field ".shared::cta.b1024." type " [%0], " operands ";" ::"r"(ADDRESS(draft)), __VA_ARGS__ : "memory")
-#define SET_DIMENSION(index, size, box) \
-  SET_MAP("global_dim", "b32", #index ", %1", "r"(size)); \
-  SET_MAP("box_dim", "b32", #index ", %1", "r"(box)); \
+#define SET_MAP(field, type, operands, ...)                                                        \
+  __asm__ volatile("//@tensormap.replace.tile." field ".shared::cta.b1024." type                   \
+                   " [%0], " operands ";" ::"r"(ADDRESS(draft)),                                   \
+                   __VA_ARGS__                                                                     \
+                   : "memory")
+#define SET_DIMENSION(index, size, box)                                                            \
+  SET_MAP("global_dim", "b32", #index ", %1", "r"(size));                                          \
+  SET_MAP("box_dim", "b32", #index ", %1", "r"(box));                                              \
   SET_MAP("element_stride", "b32", #index ", %1", "r"(1))
 
-// OpenCL's host knows no device addresses, so a whole warp makes an operand's tensor map here: first
-// in `draft`, then in global memory. Whatever a copy finds outside the matrix becomes zero.
-INLINE void make_map(global uchar *map, local uint *draft, global const IN *matrix, long ld, long batch,
-                     int extent, long16 sizes, const int side, const bool along_k) {
+// OpenCL's host knows no device addresses, so a whole warp makes an operand's tensor map here:
+// first in `draft`, then in global memory. Whatever a copy finds outside the matrix becomes zero.
+INLINE void make_map(global uchar *map, local uint *draft, global const IN *matrix, long ld,
+                     long batch, int extent, long16 sizes, const int side, const bool along_k) {
   draft[get_local_id(0) % 32] = 0;
   __asm__ volatile("bar.warp.sync -1;" ::: "memory");
   if (get_local_id(0) % 32 == 0) {
@@ -93,21 +102,28 @@ INLINE void make_map(global uchar *map, local uint *draft, global const IN *matr
     SET_MAP("fill_mode", "b32", "%1", "n"(0));
   }
   __asm__ volatile("bar.warp.sync -1;" ::: "memory");
-  __asm__ volatile("//@tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], 128;" ::"l"(map), "r"(ADDRESS(draft)) : "memory");
+  __asm__ volatile(
+      "//@tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned "
+      "[%0], [%1], 128;" ::"l"(map),
+      "r"(ADDRESS(draft))
+      : "memory");
 }
 
 INLINE void take_map(global const uchar *map) {
-  __asm__ volatile("//@fence.proxy.tensormap::generic.acquire.gpu [%0], 128;" ::"l"(map) : "memory");
+  __asm__ volatile("//@fence.proxy.tensormap::generic.acquire.gpu [%0], 128;" ::"l"(map)
+                   : "memory");
   // ptxas does not wait for that fence to take effect, but it does for these.
   __asm__ volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::: "memory");
 }
 
-INLINE void copy_part(uint to, global const uchar *map, int outer, int step, int matrix, uint barrier,
-                      const int side, const bool along_k) {
-  UNROLLED for (int i = 0; i < (along_k ? 1 : side); i += BK)
+INLINE void copy_part(uint to, global const uchar *map, int outer, int step, int matrix,
+                      uint barrier, const int side, const bool along_k) {
+  UNROLLED_FOR (int i = 0; i < (along_k ? 1 : side); i += BK)
     __asm__ volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
-                     " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(to + i * 128), "l"(map), "r"(along_k ? step : outer + i),
-                     "r"(along_k ? outer : step), "r"(matrix), "r"(barrier) : "memory");
+                     " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(to + i * 128),
+                     "l"(map), "r"(along_k ? step : outer + i), "r"(along_k ? outer : step),
+                     "r"(matrix), "r"(barrier)
+                     : "memory");
 }
 
 #define EACH_TILE for (uint index = get_group_id(0); index < TILE_COUNT; index += get_num_groups(0))
@@ -122,7 +138,9 @@ INLINE void bring_parts(GEMM_PARAMETERS, global const uchar *maps, uint parts, u
     for (int step = job_first_k; step < job_first_k + k; step += BK, ADVANCE) {
       const uint to = parts + stage * STAGE_BYTES;
       wait_for(FREE(stage), parity);
-      __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(FULL(stage)), "n"(STAGE_BYTES) : "memory");
+      __asm__ volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(FULL(stage)),
+                       "n"(STAGE_BYTES)
+                       : "memory");
       copy_part(to, maps, top, step, A_BATCH ? job_matrix : 0, FULL(stage), OF_A);
       copy_part(to + BM * 128, maps + 128, left, step, B_BATCH ? job_matrix : 0, FULL(stage), OF_B);
     }
@@ -137,8 +155,9 @@ INLINE void multiply_parts(GEMM_PARAMETERS, local uchar *patches, uint parts, ui
   EACH_TILE {
     BEGIN_TILE(index);
     float sums[BN / 2];
-    UNROLLED for (int i = 0; i < BN / 2; i++) sums[i] = 0;
-    // If the loop could be skipped, ptxas would see the sums set on two paths, and run each wgmma alone.
+    UNROLLED_FOR (int i = 0; i < BN / 2; i++) sums[i] = 0;
+    // If the loop could be skipped, ptxas would see the sums set on two paths, and run each wgmma
+    // alone.
     int depth = 0;
 #pragma unroll 1
     do {
@@ -147,11 +166,13 @@ INLINE void multiply_parts(GEMM_PARAMETERS, local uchar *patches, uint parts, ui
       const ulong of_b = describe(part + BM * 128, B_TRANSPOSED);
       wait_for(FULL(stage), parity);
       __asm__ volatile("//@wgmma.fence.sync.aligned;" ::: "memory");
-      UNROLLED for (int step = 0; step < 4; step++)
-        __asm__ volatile("//@wgmma.mma_async.sync.aligned.m64n" TEXT(BN) STEP_SHAPE ".f32." PTX_TYPE "." PTX_TYPE
-                     " {" SUM_NAMES "}, %[a], %[b], 1, 1, 1" LAYOUTS ";"
-                     : SUM_OPERANDS
-                     : [a] "l"(of_a + step * QUARTER(!A_TRANSPOSED)), [b] "l"(of_b + step * QUARTER(B_TRANSPOSED)));
+      UNROLLED_FOR (int step = 0; step < 4; step++)
+        __asm__ volatile(
+            "//@wgmma.mma_async.sync.aligned.m64n" TEXT(BN) STEP_SHAPE
+            ".f32." PTX_TYPE "." PTX_TYPE " {" SUM_NAMES "}, %[a], %[b], 1, 1, 1" LAYOUTS ";"
+            : SUM_OPERANDS
+            : [a] "l"(of_a + step * QUARTER(!A_TRANSPOSED)), [b] "l"(of_b +
+                                                                     step * QUARTER(B_TRANSPOSED)));
       __asm__ volatile("//@wgmma.commit_group.sync.aligned;" ::: "memory");
       __asm__ volatile("//@wgmma.wait_group.sync.aligned 1;" ::: "memory");
       if (depth > 0) set_free(FREE(previous));
@@ -160,7 +181,7 @@ INLINE void multiply_parts(GEMM_PARAMETERS, local uchar *patches, uint parts, ui
     } while ((depth += BK) < k);
     __asm__ volatile("//@wgmma.wait_group.sync.aligned 0;" : SUM_OPERANDS::"memory");
     set_free(FREE(previous));
-    UNROLLED for (int j = 0; j < BN; j += 32)
+    UNROLLED_FOR (int j = 0; j < BN; j += 32)
       put_patch(patches, sums + j / 2, c, top + 16 * warp, left + j, sizes, alpha, beta);
   }
 }
@@ -169,7 +190,8 @@ INLINE void multiply_parts(GEMM_PARAMETERS, local uchar *patches, uint parts, ui
 
 // Local memory holds the stages, aligned for their permutation; the warps' patches; two drafts of
 // maps; and the barriers. `scratch` has room for each group's two maps.
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMETERS, global uchar *scratch) {
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMETERS,
+                                                                    global uchar *scratch) {
   local uint4 memory[LOCAL_BYTES / 16] __attribute__((aligned(128)));
   local uchar *parts = (local uchar *)memory + -ADDRESS(memory) % 1024;
   local uchar *patches = parts + STAGES * STAGE_BYTES;
@@ -178,16 +200,18 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
   const uint barriers = ADDRESS(drafts) + 256, id = get_local_id(0);
 
   if (id < 2 * STAGES) {
-    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(FULL(id)), "r"(id < STAGES ? 1 : MULTIPLYING_WARPS) : "memory");
+    __asm__ volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(FULL(id)),
+                     "r"(id < STAGES ? 1 : MULTIPLYING_WARPS)
+                     : "memory");
     __asm__ volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
   if (id / 32 == 1) make_map(maps, drafts, all_a + A_OFFSET, A_LD, A_BATCH, M, sizes, OF_A);
-  if (id / 32 == 2) make_map(maps + 128, drafts + 32, all_b + B_OFFSET, B_LD, B_BATCH, N, sizes, OF_B);
+  if (id / 32 == 2)
+    make_map(maps + 128, drafts + 32, all_b + B_OFFSET, B_LD, B_BATCH, N, sizes, OF_B);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   if (id / 32 < MULTIPLYING_WARPS)
     multiply_parts(all_a, all_b, all_c, sizes, alpha, beta, patches, ADDRESS(parts), barriers);
   else if (id % 32 == 0)
     bring_parts(all_a, all_b, all_c, sizes, alpha, beta, maps, ADDRESS(parts), barriers);
-  
 }
