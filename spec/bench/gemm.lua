@@ -13,8 +13,9 @@ end
 return function(kinds)
   local device <close> = assert(cl.open())
   local gpu = device.type == "gpu"
-  if #kinds == 0 then kinds = gpu and { "f32", "f64", "f16", "bf16", "tf32" } or { "f32",
-    "f64" } end
+  if #kinds == 0 then
+    kinds = gpu and { "f32", "f64", "f16", "bf16", "tf32" } or { "f32", "f64" }
+  end
   print(("# %s, driver %s, isolated; peer: %s"):format(device, device.driver,
     products.peer_name(device)))
   print "type\tshape\tauto\tpeer\tCLBlast\tauto/peer\tkernel"
@@ -30,9 +31,9 @@ return function(kinds)
         speeds[i] = product.flops / seconds / 1e9
       end
       log_sum = log_sum + math.log(speeds[1] / speeds[2])
-      print(("%s\t%s\t%.1f\t%.1f\t%s\t%.2f\t%s"):format(kind, products.label(shape), speeds[1],
-        speeds[2],
-        speeds[3] and ("%.1f"):format(speeds[3]) or "-", speeds[1] / speeds[2], rivals[1].kernel))
+      local clblast = speeds[3] and ("%.1f"):format(speeds[3]) or "-"
+      print(("%s\t%s\t%.1f\t%.1f\t%s\t%.2f\t%s"):format(kind, products.label(shape),
+        speeds[1], speeds[2], clblast, speeds[1] / speeds[2], rivals[1].kernel))
       io.flush()
       rivals[2].close()
     end

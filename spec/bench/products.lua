@@ -47,8 +47,8 @@ function products.prepare(device, kind, shape)
     return shape.batch and { shape.batch, rows, columns } or { rows, columns }
   end
   local function operand(rows, columns, transposed, seed)
-    local stored = device:random(transposed and dimensions(columns, rows) or dimensions(rows,
-      columns), dtype, seed)
+    if transposed then rows, columns = columns, rows end
+    local stored = device:random(dimensions(rows, columns), dtype, seed)
     return transposed and stored:t() or stored, stored
   end
   local a, stored_a = operand(m, k, layout:sub(1, 1) == "T", 1)

@@ -35,24 +35,27 @@ local function random_products(kind)
       for _ = 1, 2 do run { kernel = kernel .. " SPLIT=2", layout = layout } end
     end
   end
-  for _ = 1, 8 do run { backend = "native",
-    out = dtype:find "16" and math.random(2) == 1 and "f32" or nil } end
+  for i = 1, 8 do
+    run { backend = "native", out = dtype:find "16" and i % 2 == 0 and "f32" or nil }
+  end
   run { backend = "native", k = 5000, largest = 40 }
-  for _, layout in ipairs { "NN", "NT" } do run { backend = "native", m = 1, layout = layout,
-    largest = 700 } end
+  for _, layout in ipairs { "NN", "NT" } do
+    run { backend = "native", m = 1, layout = layout, largest = 700 }
+  end
+  for _ = 1, dtype:find "16" and 0 or 6 do run { backend = "clblast" } end
 end
 
 local SPECIAL = {}
 
 -- c has more than 2^31 elements.
 function SPECIAL.huge()
-  for _, case in ipairs { { "f16", "native" }, { "f32", "native" }, { "f64", "native" },
-    { "f32", "clblast" } } do
-    check("huge " .. table.concat(case, " "), function()
-      local a, b = device:random({ 47000, 72 }, case[1], 1),
-        device:random({ 72, 47003 }, case[1], 2)
-      local c <close> = device:empty({ 47000, 47003 }, case[1]):assign(0 / 0)
-      assert(accuracy.worst_error(a, b, cl.gemm(a, b, { c = c, backend = case[2] })) <= 1, "wrong")
+  for dtype, backend in ("f16 native f32 native f64 native f32 clblast"):gmatch "(%w+) (%w+)" do
+    check(("huge %s %s"):format(dtype, backend), function()
+      local a, b = device:random({ 47000, 72 }, dtype, 1), device:random({ 72, 47003 }, dtype, 2)
+      local c <close> = device:empty({ 47000, 47003 }, dtype):assign(7)
+      assert(c:view { shape = {}, strides = {}, offset = c.size - 1 }:to_table() == 7, "not filled")
+      local copy <close> = cl.gemm(a, b, { c = c, backend = backend }):copy()
+      assert(accuracy.worst_error(a, b, copy) <= 1, "wrong")
     end)
   end
 end

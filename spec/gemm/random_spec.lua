@@ -27,8 +27,9 @@ describe("random products", function()
     end
 
     it("are right in CLBlast's f32 " .. label, function()
-      for _ = 1,
-        6 do trial.run(device(), { dtype = "f32", backend = "clblast", largest = largest }) end
+      for _ = 1, 6 do
+        trial.run(device(), { dtype = "f32", backend = "clblast", largest = largest })
+      end
     end)
   end)
 

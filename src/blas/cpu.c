@@ -45,8 +45,9 @@ static void defaults(const swcl_problem *problem, int *values) {
   values[WIDTH] = scalar ? 1 : bytes / size;
   values[MR] = 6;
   values[NV] = scalar ? 8 : has_32_registers ? 4 : 2;
-  values[KC] = 256;
-  values[NC] = (bytes == 64 ? 3072 : 1024) / size; // with KC, well within a typical L2 cache
+  // KC * NC elements should fill no more than half of the L2 cache that goes with such vectors.
+  values[KC] = bytes == 64 && size == 4 ? 384 : 256;
+  values[NC] = bytes < 64 ? 1024 / size : size == 4 ? 512 : 384;
   values[PACK_A] = 0;
   values[PACK_B] = 1;
   values[SPLIT] = 0;

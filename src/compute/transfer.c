@@ -12,7 +12,8 @@ SWCL_EMBED(copy_source, "compute/kernels/copy.cl");
 
 enum {
   CHUNK = 16 << 20, // the most that a transfer keeps on the host
-  PIECE = 1 << 30,  // the most in one fill or copy: NVIDIA's fill stalls past 2^31 elements
+  // NVIDIA's fill counts in 32 bits: it stalls or faults once it is 2^31 elements into a buffer.
+  FILL_REACH = 1 << 30,
 };
 
 static size_t at_most(size_t length, size_t limit) { return length < limit ? length : limit; }
@@ -56,11 +57,8 @@ swcl_status swcl_copy_elements(const swcl_array *to, const swcl_array *from, swc
   if (bytes == 0) return SWCL_OK;
   if (!swcl_layout_is_dense(&to->layout) || !swcl_layout_is_dense(&from->layout))
     return copy_strided(to, from, error);
-  for (size_t start = 0; start < bytes; start += PIECE)
-    SWCL_TRY(SWCL_CALL(device->cl, error, clEnqueueCopyBuffer, device->queue, from->buffer->memory,
-                       to->buffer->memory, byte_offset(from) + start, byte_offset(to) + start,
-                       at_most(bytes - start, PIECE), 0, NULL, NULL));
-  return SWCL_OK;
+  return SWCL_CALL(device->cl, error, clEnqueueCopyBuffer, device->queue, from->buffer->memory,
+                   to->buffer->memory, byte_offset(from), byte_offset(to), bytes, 0, NULL, NULL);
 }
 
 static swcl_status make_like(const swcl_array *array, swcl_array *made, swcl_error *error) {
@@ -149,29 +147,23 @@ swcl_status swcl_array_write(swcl_array *array, const void *bytes, size_t length
   return SWCL_WITH(swcl_device_of(array), error, produce(array, from_bytes, bytes, error));
 }
 
-// `start` and `end` are bytes within the buffer, and multiples of `size`.
-static swcl_status fill_range(const swcl_buffer *buffer, const void *pattern, size_t size,
-                              size_t start, size_t end, swcl_error *error) {
-  const swcl_device *device = buffer->resource.device;
-  for (; start < end; start += PIECE)
-    SWCL_TRY(SWCL_CALL(device->cl, error, clEnqueueFillBuffer, device->queue, buffer->memory,
-                       pattern, size, start, at_most(end - start, PIECE), 0, NULL, NULL));
-  return SWCL_OK;
-}
-
-// Small elements go in as whole words, which drivers fill far faster; only the ends go singly.
 static swcl_status from_element(const swcl_array *dense, const void *element, swcl_error *error) {
-  enum { WORD = 4 };
-  size_t size = swcl_dtypes[dense->layout.dtype].size;
-  size_t start = byte_offset(dense), end = start + swcl_layout_bytes(&dense->layout);
-  size_t words_start = (start + WORD - 1) / WORD * WORD, words_end = end / WORD * WORD;
-  if (size >= WORD || words_start >= words_end)
-    return fill_range(dense->buffer, element, size, start, end, error);
-  _Alignas(WORD) char word[WORD];
-  for (size_t i = 0; i < WORD; i += size) memcpy(word + i, element, size);
-  SWCL_TRY(fill_range(dense->buffer, element, size, start, words_start, error));
-  SWCL_TRY(fill_range(dense->buffer, word, WORD, words_start, words_end, error));
-  return fill_range(dense->buffer, element, size, words_end, end, error);
+  swcl_device *device = swcl_device_of(dense);
+  swcl_dtype dtype = dense->layout.dtype;
+  size_t size = swcl_dtypes[dtype].size, bytes = swcl_layout_bytes(&dense->layout);
+  if (byte_offset(dense) + bytes <= FILL_REACH)
+    return SWCL_CALL(device->cl, error, clEnqueueFillBuffer, device->queue, dense->buffer->memory,
+                     element, size, byte_offset(dense), bytes, 0, NULL, NULL);
+  swcl_array single;
+  SWCL_TRY(swcl_array_make(device, dtype, 0, NULL, &single, error));
+  swcl_layout flat = {dtype, 1, {swcl_layout_count(&dense->layout)}, {1}, dense->layout.offset};
+  swcl_layout repeated = {dtype, 1, {flat.shape[0]}, {0}, 0};
+  swcl_status status = write_part(&single, 0, element, size, error);
+  if (status == SWCL_OK)
+    status = copy_strided(&(swcl_array){dense->buffer, flat},
+                          &(swcl_array){single.buffer, repeated}, error);
+  swcl_buffer_release(single.buffer);
+  return status;
 }
 
 swcl_status swcl_array_fill(swcl_array *array, const swcl_scalar *value, swcl_error *error) {
