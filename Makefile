@@ -40,10 +40,11 @@ $(BUILD)/obj/%.o: src/%.c | packages
 	@$(COMPILE) -c -o $@ $<
 
 $(call objects,lua): C_FLAGS += $(LUA_CFLAGS)
+$(call objects,embed/stand_in): C_FLAGS += -fno-plt
 $(call objects,compute): $(wildcard src/compute/kernels/*.cl)
 $(call objects,blas): $(wildcard src/blas/kernels/*.cl)
 
-$(LIBRARY): $(call objects,base loader store isolate runtime compute blas)
+$(LIBRARY): $(call objects,base loader store isolate runtime compute embed blas)
 	@mkdir -p $(@D)
 	@$(LINK_SHARED) -Wl,-soname,$(SONAME) -Wl,-Bsymbolic-functions -o $@ $^ -ldl -lm
 	@ln -sf $(SONAME) $(@D)/libswitchcl.so
@@ -52,11 +53,12 @@ $(WORKER): $(call objects,base loader isolate/worker)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ -ldl
 
-$(STAND_IN): $(call objects,loader/stand_in) $(LIBRARY) src/loader/stand_in/versions.awk
+$(STAND_IN): $(call objects,embed/stand_in) $(LIBRARY) src/embed/stand_in/versions.awk
 	@mkdir -p $(@D)
-	@awk -f src/loader/stand_in/versions.awk include/switchcl/entries.def > $(BUILD)/obj/versions.map
+	@awk -f src/embed/stand_in/versions.awk include/switchcl/entries.def > $(BUILD)/obj/versions.map
 	@$(LINK_SHARED) -Wl,-soname,$(@F) -Wl,--version-script,$(BUILD)/obj/versions.map \
 	  -Wl,-rpath,'$$ORIGIN/..' -o $@ $(filter-out %.awk,$^)
+	@ln -sf $(@F) $(@D)/libOpenCL.so
 
 $(MODULE): $(call objects,lua) $(LIBRARY)
 	@mkdir -p $(@D)
@@ -74,11 +76,16 @@ install: all
 	cd $(BUILD) && find bin lib share ! -type d | while read -r file; do \
 	  target="$(if $(filter /%,$(firstword $(DESTDIR)$(PREFIX))),,$(CURDIR)/)$(DESTDIR)$(PREFIX)/$$file"; \
 	  mkdir -p "$${target%/*}" && rm -f "$$target" && cp -P "$$file" "$$target" || exit; done
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/switchcl" include/switchcl/*
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/switchcl" include/switchcl/*.*
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/switchcl/drop-in/CL" include/switchcl/drop-in/CL/*
 	printf '%s\n' 'prefix=$${pcfiledir}/../..' '' 'Name: switchcl' \
 	  'Description: OpenCL for scripting hosts' 'Version: $(VERSION)' \
 	  'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -Wl,-rpath,$${prefix}/lib -lswitchcl' \
 	  > "$(DESTDIR)$(PREFIX)/lib/pkgconfig/switchcl.pc"
+	printf '%s\n' 'prefix=$${pcfiledir}/../..' '' 'Name: switchcl-opencl' \
+	  'Description: <CL/cl.h>, with its calls sent through switchcl' 'Version: $(VERSION)' \
+	  'Requires: switchcl' 'Cflags: -I$${prefix}/include/switchcl/drop-in' \
+	  > "$(DESTDIR)$(PREFIX)/lib/pkgconfig/switchcl-opencl.pc"
 
 clean:
 	rm -rf $(BUILD)

@@ -51,6 +51,13 @@ SWCL_API swcl_status swcl_runtime_open(const char *wanted, const swcl_runtime_op
                                        swcl_runtime **runtime, swcl_error *error);
 SWCL_API void swcl_runtime_close(swcl_runtime *runtime);
 
+// Code that calls OpenCL through switchcl (see docs/embedding.md) reaches the owner of the handle
+// in each call. A call without one reaches the calling thread's choice, else the process's, else
+// SWITCHCL_RUNTIME, else the best runtime. NULL takes a choice back, as must be done before its
+// runtime is closed. Both return the choice that they replace.
+SWCL_API swcl_runtime *swcl_choose_for_thread(swcl_runtime *runtime);
+SWCL_API swcl_runtime *swcl_choose_for_process(swcl_runtime *runtime);
+
 // The runtime's cl_platform_id number `index`, from 0; NULL past the last.
 SWCL_API void *swcl_runtime_platform(const swcl_runtime *runtime, size_t index);
 

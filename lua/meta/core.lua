@@ -133,6 +133,15 @@ function Device:verdict(probe) end
 ---@param detail string?
 function Device:set_verdict(probe, passed, detail) end
 
+---@return table<"platform"|"device"|"context"|"queue", lightuserdata>
+function Device:handles() end
+
+---@param memory lightuserdata
+---@param shape switchcl.Shape
+---@param dtype switchcl.Dtype?
+---@return switchcl.Array
+function Device:wrap(memory, shape, dtype) end
+
 function Device:finish() end
 
 function Device:close() end
@@ -171,6 +180,10 @@ function Array:to_bytes() end
 --- Nested lists; for an array without dimensions, its one element.
 ---@return any
 function Array:to_table() end
+
+---@return lightuserdata memory
+---@return integer offset in elements
+function Array:handle() end
 
 function Array:close() end
 
@@ -244,6 +257,17 @@ function core.runtimes(options) end
 ---@param wanted string|switchcl.OpenOptions|nil
 ---@return switchcl.Device?, string?, switchcl.Kind?
 function core.open(wanted) end
+
+---@param queue lightuserdata
+---@return switchcl.Device?, string?, switchcl.Kind?
+function core.wrap_queue(queue) end
+
+--- Replaces this process, or returns why not.
+---@param env table<string, string>
+---@param ... string the program and its arguments
+---@return string reason
+---@return integer status
+function core.exec(env, ...) end
 
 ---@return number
 function core.now() end

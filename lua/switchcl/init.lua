@@ -6,6 +6,7 @@ local cl = {
   version = core.version,
   runtimes = core.runtimes,
   open = core.open,
+  wrap_queue = core.wrap_queue,
   now = core.now,
   gemm = core.gemm,
   explain_gemm = core.explain_gemm,

@@ -3,8 +3,8 @@
 #include "blas/clblast_source.h"
 #include "compute/buffer.h"
 #include "compute/library.h"
-#include "loader/adopt.h"
-#include "loader/forward.h"
+#include "embed/adopt.h"
+#include "embed/forward.h"
 #include "loader/query.h"
 
 #include <dlfcn.h>
@@ -216,8 +216,8 @@ swcl_status swcl_clblast_function(const char *name, void **function, swcl_error 
   void *adopted = NULL;
   pthread_mutex_lock(&lock);
   if (!library)
-    status =
-        swcl_adopt(chosen && chosen[0] ? chosen : "libclblast.so.1", overrides, &adopted, error);
+    status = swcl_adopt_with(chosen && chosen[0] ? chosen : "libclblast.so.1", overrides, &adopted,
+                             error);
   if (!library && status == SWCL_OK) library = adopted;
   pthread_mutex_unlock(&lock);
   if (status != SWCL_OK) {

@@ -57,7 +57,7 @@ static void drop(swcl_resource *resource) {
   bytes_in_use -= buffer->size;
   pool->in_use -= buffer->size;
   uint64_t limit = pool_limit(device);
-  if (buffer->size > limit || buffer->epoch != device->runtime->epoch) {
+  if (buffer->shared || buffer->size > limit || buffer->epoch != device->runtime->epoch) {
     give_back(device, buffer->memory, buffer->size);
     return;
   }
@@ -104,11 +104,15 @@ static swcl_status obtain(swcl_device *device, size_t size, cl_mem *memory, swcl
   return allocate(device, size, memory, error);
 }
 
-swcl_status swcl_buffer_create(swcl_device *device, size_t size, swcl_buffer **result,
-                               swcl_error *error) {
+static swcl_status make(swcl_device *device, cl_mem given, size_t size, swcl_buffer **result,
+                        swcl_error *error) {
   swcl_buffer *buffer = calloc(1, sizeof *buffer);
   if (!buffer) return SWCL_NO_MEMORY(error);
-  swcl_status status = size ? obtain(device, size, &buffer->memory, error) : SWCL_OK;
+  buffer->memory = given;
+  buffer->shared = given != NULL;
+  swcl_status status = given  ? SWCL_CALL(device->cl, error, clRetainMemObject, given)
+                       : size ? obtain(device, size, &buffer->memory, error)
+                              : SWCL_OK;
   if (status != SWCL_OK) {
     free(buffer);
     return status;
@@ -122,6 +126,16 @@ swcl_status swcl_buffer_create(swcl_device *device, size_t size, swcl_buffer **r
   device->pool.in_use += size;
   *result = buffer;
   return SWCL_OK;
+}
+
+swcl_status swcl_buffer_create(swcl_device *device, size_t size, swcl_buffer **buffer,
+                               swcl_error *error) {
+  return make(device, NULL, size, buffer, error);
+}
+
+swcl_status swcl_buffer_wrap(swcl_device *device, cl_mem memory, size_t size, swcl_buffer **buffer,
+                             swcl_error *error) {
+  return make(device, memory, size, buffer, error);
 }
 
 void swcl_buffer_release(swcl_buffer *buffer) {

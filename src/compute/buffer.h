@@ -10,10 +10,14 @@ typedef struct {
   size_t size;
   uint64_t serial; // never repeats, unlike the address of a cl_mem
   unsigned epoch;
+  bool shared; // the host may hold `memory` too, so it never goes to the pool
 } swcl_buffer;
 
 swcl_status swcl_buffer_create(swcl_device *device, size_t size, swcl_buffer **buffer,
                                swcl_error *error);
+// Retains the host's memory.
+swcl_status swcl_buffer_wrap(swcl_device *device, cl_mem memory, size_t size, swcl_buffer **buffer,
+                             swcl_error *error);
 void swcl_buffer_release(swcl_buffer *buffer);
 
 // Refuses a buffer of another device, or one that died with its driver. `what` names it.

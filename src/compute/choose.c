@@ -27,7 +27,7 @@ static swcl_status open_named(const char *wanted, size_t number,
   if (number > runtime->device_count)
     status = SWCL_FAIL(error, SWCL_RUNTIME, "%s has no device %zu: it has %zu", runtime->name,
                        number, runtime->device_count);
-  if (status == SWCL_OK) return swcl_device_create(runtime, number, options, device, error);
+  if (status == SWCL_OK) return swcl_device_create(runtime, number, options, NULL, device, error);
   runtime->close(runtime);
   return status;
 }

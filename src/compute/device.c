@@ -5,7 +5,9 @@
 #include "compute/exit.h"
 #include "compute/library.h"
 #include "compute/queue.h"
+#include "embed/route.h"
 #include "loader/signals.h"
+#include "loader/trace.h"
 #include "runtime/describe.h"
 
 #include <stdio.h>
@@ -48,6 +50,15 @@ static swcl_status connect(swcl_device *device, cl_platform_id platform, swcl_er
   return swcl_check(code, "clCreateCommandQueue", error);
 }
 
+static swcl_status join(swcl_device *device, const swcl_host_queue *given, swcl_error *error) {
+  if (!(given->properties & CL_QUEUE_PROFILING_ENABLE)) device->about.info.has_timer = false;
+  SWCL_TRY(SWCL_CALL(device->cl, error, clRetainContext, given->context));
+  device->context = given->context;
+  SWCL_TRY(SWCL_CALL(device->cl, error, clRetainCommandQueue, given->queue));
+  device->queue = given->queue;
+  return SWCL_OK;
+}
+
 static void init_recursive(pthread_mutex_t *lock) {
   pthread_mutexattr_t recursive;
   pthread_mutexattr_init(&recursive);
@@ -70,8 +81,8 @@ static void choose_lock(swcl_device *device) {
 }
 
 swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
-                               const swcl_runtime_options *options, swcl_device **result,
-                               swcl_error *error) {
+                               const swcl_runtime_options *options, const swcl_host_queue *given,
+                               swcl_device **result, swcl_error *error) {
   swcl_device *device = calloc(1, sizeof *device);
   if (!device) {
     runtime->close(runtime);
@@ -81,12 +92,14 @@ swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
   device->references = 1;
   device->fork_generation = swcl_fork_generation();
   device->runtime = runtime;
-  device->cl = ref->platform->cl;
+  device->cl = swcl_tracing ? swcl_routed() : ref->platform->cl;
   device->id = ref->id;
   swcl_status status = describe(device, number, options, error);
   choose_lock(device);
   if (status == SWCL_OK)
-    status = SWCL_WITH(device, error, connect(device, ref->platform->id, error));
+    status =
+        SWCL_WITH(device, error,
+                  given ? join(device, given, error) : connect(device, ref->platform->id, error));
   if (status == SWCL_OK && !options->isolate) swcl_exit_watch(device);
   if (status == SWCL_OK)
     *result = device;

@@ -65,9 +65,16 @@ struct swcl_device {
   void (*free_blas)(void *);
 };
 
+typedef struct {
+  cl_context context;
+  cl_command_queue queue;
+  cl_command_queue_properties properties;
+} swcl_host_queue;
+
+// With `given` NULL, it makes a context and a queue of its own.
 swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
-                               const swcl_runtime_options *options, swcl_device **device,
-                               swcl_error *error);
+                               const swcl_runtime_options *options, const swcl_host_queue *given,
+                               swcl_device **device, swcl_error *error);
 
 swcl_status swcl_device_enter(swcl_device *device, swcl_error *error);
 static inline swcl_status swcl_device_leave(swcl_device *device, swcl_status status) {

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "loader/search.h"
+#include "loader/trace.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -97,6 +98,8 @@ static void add(swcl_candidates *list, const char *path, const char *origin, con
   }
   list->items = items;
   items[list->count++] = added;
+  swcl_trace("found %s at %s, from %s%s%s", added.name, path, origin, problem ? ": " : "",
+             problem ? problem : "");
 }
 
 // `prefix`, if not NULL, is a conda prefix, whose own libraries come first.

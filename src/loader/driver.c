@@ -1,6 +1,7 @@
 // Fills tables from a library loaded into this process.
 #include "base/fork.h"
 #include "loader/elf.h"
+#include "loader/owners.h"
 #include "loader/query.h"
 #include "loader/runtime.h"
 #include "loader/signals.h"
@@ -258,7 +259,8 @@ static swcl_status load(const char *name, const char *path, const char *const *e
   }
   self->next = drivers;
   drivers = *found = self;
-  return SWCL_OK;
+  return swcl_owners_add(&self->runtime, is_full_library(library)) ? SWCL_OK
+                                                                   : SWCL_NO_MEMORY(error);
 }
 
 swcl_status swcl_driver_open(const char *name, const char *path, const char *const *env,
@@ -272,4 +274,14 @@ swcl_status swcl_driver_open(const char *name, const char *path, const char *con
   pthread_mutex_unlock(&lock);
   if (status == SWCL_OK) *runtime = &found->runtime;
   return status;
+}
+
+swcl_runtime *swcl_driver_of(cl_device_id device, size_t *number) {
+  pthread_mutex_lock(&lock);
+  driver *known = drivers;
+  pthread_mutex_unlock(&lock);
+  for (; known; known = known->next)
+    for (*number = 1; *number <= known->runtime.device_count; ++*number)
+      if (known->runtime.devices[*number - 1].id == device) return &known->runtime;
+  return NULL;
 }

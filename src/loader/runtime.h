@@ -22,6 +22,7 @@ typedef struct {
 } swcl_device_ref;
 
 struct swcl_runtime {
+  const void *mark; // first, where a proxy's first word leads; see owners.h
   char *name, *path;
   size_t platform_count, device_count;
   swcl_platform platforms[SWCL_MAX_PLATFORMS];
@@ -49,3 +50,6 @@ struct swcl_runtime {
 // NULL, or NULL) is set for the whole process first.
 swcl_status swcl_driver_open(const char *name, const char *path, const char *const *env,
                              swcl_runtime **runtime, swcl_error *error);
+
+// The runtime in this process that has the device, and its number there; NULL if none has.
+swcl_runtime *swcl_driver_of(cl_device_id device, size_t *number);

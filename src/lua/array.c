@@ -202,7 +202,8 @@ static bool field(lua_State *L, const char *key) {
 static void release(void *array) { swcl_array_release(array); }
 
 static const luaL_Reg methods[] = {
-    {"t", transpose},   {"view", view},         {"to", copy_to},        {"copy", copy},
-    {"assign", assign}, {"to_bytes", to_bytes}, {"to_table", to_table}, {0}};
+    {"t", transpose},       {"view", view},           {"to", copy_to},
+    {"copy", copy},         {"assign", assign},       {"to_bytes", to_bytes},
+    {"to_table", to_table}, {"handle", array_handle}, {0}};
 static const luaL_Reg metamethods[] = {{0}}; // the Lua layer adds them
 const object_type array_type = {ARRAY, methods, metamethods, release, field};

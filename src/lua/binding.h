@@ -90,9 +90,12 @@ void push_nested(lua_State *L, const swcl_layout *layout, const char *elements);
 extern const object_type device_type, array_type, program_type, kernel_type, event_type;
 extern const luaL_Reg runtime_functions[], gemm_functions[], store_functions[];
 extern const luaL_Reg record_functions[], compare_functions[], crew_functions[];
-extern const luaL_Reg array_constructors[];
+extern const luaL_Reg array_constructors[], embed_functions[];
 
 int open_device(lua_State *L);
+int device_handles(lua_State *L);
+int array_handle(lua_State *L);
+int wrap_buffer(lua_State *L);
 int build_program(lua_State *L);
 int time_function(lua_State *L);
 void read_runtime_options(lua_State *L, int index, swcl_runtime_options *options);

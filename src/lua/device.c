@@ -116,6 +116,7 @@ static void release(void *device) { swcl_device_release(device); }
 static const luaL_Reg methods[] = {{"finish", finish},           {"close", close_device},
                                    {"build", build_program},     {"time", time_function},
                                    {"output", output},           {"verdict", verdict},
-                                   {"set_verdict", set_verdict}, {0}};
+                                   {"set_verdict", set_verdict}, {"handles", device_handles},
+                                   {"wrap", wrap_buffer},        {0}};
 static const luaL_Reg metamethods[] = {{"__close", close_device}, {"__tostring", to_string}, {0}};
 const object_type device_type = {DEVICE, methods, metamethods, release, field};

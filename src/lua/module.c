@@ -10,7 +10,8 @@ int luaopen_switchcl_core(lua_State *L) {
   const object_type *const types[] = {&device_type, &array_type, &program_type, &kernel_type,
                                       &event_type};
   const luaL_Reg *const functions[] = {runtime_functions, gemm_functions,    store_functions,
-                                       record_functions,  compare_functions, crew_functions};
+                                       record_functions,  compare_functions, crew_functions,
+                                       embed_functions};
   luaL_checkversion(L);
   lua_newtable(L);
   for (size_t i = 0; i < sizeof functions / sizeof(void *); i++) luaL_setfuncs(L, functions[i], 0);

@@ -2,6 +2,8 @@
 
 #include "isolate/isolate.h"
 #include "loader/fault.h"
+#include "loader/owners.h"
+#include "loader/trace.h"
 
 #include <string.h>
 
@@ -19,8 +21,11 @@ swcl_status swcl_runtime_options_check(const swcl_runtime_options *options, swcl
 swcl_status swcl_runtime_start(const swcl_candidate *candidate, const swcl_runtime_options *options,
                                swcl_runtime **runtime, swcl_error *error) {
   if (candidate->problem) return SWCL_FAIL(error, SWCL_RUNTIME, "%s", candidate->problem);
-  return (options->isolate ? swcl_isolated_open : swcl_driver_open)(
+  swcl_status status = (options->isolate ? swcl_isolated_open : swcl_driver_open)(
       candidate->name, candidate->path, options->env, runtime, error);
+  if (status == SWCL_OK && options->isolate) (*runtime)->mark = &swcl_isolated_mark;
+  if (status != SWCL_OK) swcl_trace("rejected %s: %s", candidate->name, error->message);
+  return status;
 }
 
 static const char *hint_for_no_device(const char *name) {
@@ -36,7 +41,12 @@ swcl_status swcl_runtime_await(swcl_runtime *runtime, double deadline, swcl_erro
   if (status == SWCL_OK && runtime->device_count == 0)
     status =
         SWCL_FAIL(error, SWCL_RUNTIME, "it has no device%s", hint_for_no_device(runtime->name));
-  if (status != SWCL_OK) runtime->close(runtime);
+  if (status == SWCL_OK) {
+    swcl_trace("opened %s, with %zu device(s)", runtime->name, runtime->device_count);
+    return SWCL_OK;
+  }
+  swcl_trace("rejected %s: %s", runtime->name, error->message);
+  runtime->close(runtime);
   return status;
 }
 

@@ -7,7 +7,7 @@ local errors = require "switchcl.errors"
 ---@field configure fun(parser: table) adds its options to an argparse command
 ---@field run fun(options: table): integer? returns the exit status; nil for 0
 
-local COMMANDS = { "list", "doctor", "build", "bench", "tune", "cache" }
+local COMMANDS = { "list", "doctor", "build", "bench", "tune", "run", "cache" }
 
 ---@param arguments string[]
 ---@return integer status

@@ -1,7 +1,7 @@
-#include "loader/adopt.h"
+#include "embed/adopt.h"
 
 #include "base/file.h"
-#include "loader/forward.h"
+#include "embed/forward.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -9,8 +9,11 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <switchcl/embed.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#define FALLBACK "; start the program with `switchcl run` instead"
 
 // The relocations that hold a function's address: called through the PLT, called through the GOT
 // (-fno-plt), and stored in data.
@@ -83,8 +86,9 @@ static swcl_status rebind(void *library, const swcl_import *overrides, swcl_erro
   void *sealed = (void *)self.sealed_start;
   size_t length = self.sealed_end - self.sealed_start;
   if (length && mprotect(sealed, length, PROT_READ | PROT_WRITE) != 0)
-    return SWCL_FAIL(error, SWCL_UNSUPPORTED, "the imports of %s cannot be made writable: %s",
-                     self.map->l_name, strerror(errno));
+    return SWCL_FAIL(error, SWCL_UNSUPPORTED,
+                     "the imports of %s cannot be made writable (%s)" FALLBACK, self.map->l_name,
+                     strerror(errno));
   rebind_section(self.map, DT_JMPREL, DT_PLTRELSZ, overrides);
   rebind_section(self.map, DT_RELA, DT_RELASZ, overrides);
   if (length) mprotect(sealed, length, PROT_READ);
@@ -95,7 +99,8 @@ static swcl_status rebind(void *library, const swcl_import *overrides, swcl_erro
 
 static swcl_status rebind(void *library, const swcl_import *overrides, swcl_error *error) {
   (void)library, (void)overrides;
-  return SWCL_FAIL(error, SWCL_UNSUPPORTED, "imports can be rebound only on x86-64 and aarch64");
+  return SWCL_FAIL(error, SWCL_UNSUPPORTED,
+                   "imports can be rebound only on x86-64 and aarch64" FALLBACK);
 }
 
 #endif
@@ -114,8 +119,8 @@ static void *open_library(const char *path) {
   return dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
-swcl_status swcl_adopt(const char *path, const swcl_import *overrides, void **library,
-                       swcl_error *error) {
+swcl_status swcl_adopt_with(const char *path, const swcl_import *overrides, void **library,
+                            swcl_error *error) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   *library = open_library(path);
   if (!*library) return SWCL_FAIL(error, SWCL_RUNTIME, "%s", dlerror());
@@ -123,4 +128,9 @@ swcl_status swcl_adopt(const char *path, const swcl_import *overrides, void **li
   swcl_status status = rebind(*library, overrides, error);
   pthread_mutex_unlock(&lock);
   return status;
+}
+
+swcl_status swcl_adopt(const char *path, void **library, swcl_error *error) {
+  if (!path) return SWCL_FAIL(error, SWCL_ARGUMENT, "no library was named");
+  return swcl_adopt_with(path, NULL, library, error);
 }

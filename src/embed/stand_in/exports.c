@@ -1,5 +1,5 @@
 // Our libOpenCL.so.1: every entry point under its standard name, passed to its forwarder.
-#include "loader/forward.h"
+#include "embed/forward.h"
 
 // Lets the loader refuse to open this library as a runtime, which would call itself for ever.
 SWCL_API const bool swcl_stand_in;

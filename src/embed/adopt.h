@@ -14,5 +14,5 @@ typedef struct {
 
 // `overrides` names imports, OpenCL or not, that get another function than the forwarder. The
 // library stays loaded for good; `library` gets its dlopen handle.
-swcl_status swcl_adopt(const char *path, const swcl_import *overrides, void **library,
-                       swcl_error *error);
+swcl_status swcl_adopt_with(const char *path, const swcl_import *overrides, void **library,
+                            swcl_error *error);

@@ -1,0 +1,44 @@
+local core = require "switchcl.core"
+local errors = require "switchcl.errors"
+
+--- The folder of our libOpenCL.so.1, which is installed at a fixed distance from the C module.
+---@return string
+local function private_folder()
+  local module = assert(package.searchpath("switchcl.core", package.cpath))
+  local folder = module:gsub("lua/5%.4/switchcl/core%.so$", "switchcl")
+  if folder:find "[:;]" then
+    errors.raise("unsupported", "LD_LIBRARY_PATH cannot name %s; install switchcl in a folder " ..
+      "without ':' or ';'", folder)
+  end
+  return folder
+end
+
+--- Tries the runtime first: the program itself could only say that there is no platform.
+---@param wanted string?
+---@return string
+local function library_of(wanted)
+  local device <close> = errors.check(core.open { runtime = wanted })
+  local path = device.path
+  local relative = path:find "^[^/]+/"
+  return relative and (os.getenv "PWD" or ".") .. "/" .. path or path
+end
+
+---@type switchcl.Command
+return {
+  summary = "Run an unmodified OpenCL program on one runtime.",
+
+  configure = function(parser)
+    parser:option("--runtime", "A name from `switchcl list`, an .icd file or a library.")
+    parser:argument("program", "The program and its arguments, after --."):args "+"
+  end,
+
+  run = function(options)
+    local others = os.getenv "LD_LIBRARY_PATH" or ""
+    local reason, status = core.exec({
+      SWITCHCL_RUNTIME = library_of(options.runtime),
+      LD_LIBRARY_PATH = private_folder() .. (others == "" and "" or ":" .. others),
+    }, table.unpack(options.program))
+    io.stderr:write(("switchcl: argument: cannot run %s: %s\n"):format(options.program[1], reason))
+    return status
+  end,
+}

@@ -1,0 +1,50 @@
+// The runtime for calls that carry no handle.
+#include "compute/device.h"
+#include "embed/route.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static _Atomic(swcl_runtime *) for_process;
+static _Thread_local swcl_runtime *for_thread;
+static swcl_runtime *by_default;
+static _Thread_local bool opening_default;
+
+swcl_runtime *swcl_choose_for_process(swcl_runtime *runtime) {
+  return atomic_exchange(&for_process, runtime);
+}
+
+swcl_runtime *swcl_choose_for_thread(swcl_runtime *runtime) {
+  swcl_runtime *previous = for_thread;
+  for_thread = runtime;
+  return previous;
+}
+
+// A runtime in this process stays loaded when its device is gone.
+static swcl_status open_best(swcl_error *error) {
+  swcl_device *device = NULL;
+  SWCL_TRY(swcl_device_open(NULL, 0, NULL, &device, error));
+  by_default = device->runtime;
+  swcl_device_release(device);
+  return SWCL_OK;
+}
+
+// The caller sees only that there is no platform, so the reason goes to standard error.
+static void open_default(void) {
+  const char *preset = secure_getenv("SWITCHCL_RUNTIME");
+  swcl_error error;
+  opening_default = true;
+  if (preset && preset[0] ? swcl_runtime_open(preset, NULL, &by_default, &error)
+                          : open_best(&error))
+    fprintf(stderr, "switchcl: %s: %s\n", swcl_status_name(error.kind), error.message);
+  opening_default = false;
+}
+
+const swcl_runtime *swcl_chosen(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  const swcl_runtime *chosen = for_thread ? for_thread : for_process;
+  // A driver that is built on other drivers asks for platforms while it loads.
+  if (chosen || opening_default) return chosen;
+  pthread_once(&once, open_default);
+  return by_default;
+}
