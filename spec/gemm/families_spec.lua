@@ -8,7 +8,7 @@ local PLANS = {
   { "gpu" },
   { "gpu BM=32 BN=64 BK=8 TM=8 TN=8 SPLIT=2" },
   { "gpu BM=16 BN=32 BK=4 TM=4 TN=4" },
-  { "cpu WIDTH=8 MR=6 NV=2 KC=16 PACK_A=0 PACK_B=0" },
+  { "cpu WIDTH=8 MR=4 NV=3 KC=16 PACK_A=0 PACK_B=0" },
   { "cpu WIDTH=16 MR=6 NV=4 KC=16 PACK_A=1 PACK_B=1 SPLIT=2" },
   { "cpu WIDTH=4 MR=6 NV=4" },
   { "cpu WIDTH=1 MR=6 NV=8" },

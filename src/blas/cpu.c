@@ -43,11 +43,11 @@ static void defaults(const swcl_problem *problem, int *values) {
 #endif
   bool scalar = swcl_device_verdict(problem->device, "vector-arrays") == SWCL_FAILED;
   values[WIDTH] = scalar ? 1 : bytes / size;
-  values[MR] = 6;
-  values[NV] = scalar ? 8 : has_32_registers ? 4 : 2;
-  // KC * NC elements should fill no more than half of the L2 cache that goes with such vectors.
-  values[KC] = bytes == 64 && size == 4 ? 384 : 256;
-  values[NC] = bytes < 64 ? 1024 / size : size == 4 ? 512 : 384;
+  values[MR] = has_32_registers ? 6 : 4;
+  values[NV] = scalar ? 8 : has_32_registers ? 4 : 3;
+  // Measured on an AMD EPYC with AVX2 and an Intel Xeon with AVX-512.
+  values[KC] = bytes == 64 && size == 8 ? 256 : 384;
+  values[NC] = size == 8 ? 384 : bytes == 64 ? 512 : 768;
   values[PACK_A] = 0;
   values[PACK_B] = 1;
   values[SPLIT] = 0;

@@ -1,9 +1,11 @@
 // Entries for buffers. A transfer goes in chunks, so that the host copies one while the worker
 // copies another. A write is done once its data is in the ring; a read always blocks.
+#include "base/stream.h"
 #include "isolate/session.h"
 
 // Below this size, an allocation is not worth a round trip: a failure shows at the next wait.
 enum { SMALL_BUFFER = 1 << 20 };
+enum { LARGE_READ = 32 << 20 }; // more than the host's caches would keep
 
 static cl_int make_buffer(swcl_proxy *context, cl_mem_flags flags, size_t size, swcl_proxy **made) {
   swcl_session *session = context->session;
@@ -72,14 +74,14 @@ static cl_int prepare(const transfer *self, const void *data) {
   return swcl_queue_prepare(self->queue, self->wait_count, self->wait_list);
 }
 
-static size_t chunk_size(const transfer *self, size_t done) {
-  return self->size - done < SWCL_CHUNK ? self->size - done : SWCL_CHUNK;
+static size_t chunk_size(const transfer *self, size_t done, size_t most) {
+  return self->size - done < most ? self->size - done : most;
 }
 
 static cl_int send_write(const transfer *self, const char *data) {
   SWCL_PASS(prepare(self, data));
   for (size_t done = 0, length; done < self->size; done += length) {
-    length = chunk_size(self, done);
+    length = chunk_size(self, done, SWCL_CHUNK);
     swcl_command command = {
         .operation = SWCL_DO_WRITE, .object = self->buffer->number, .n = {self->offset + done}};
     SWCL_PASS(swcl_queue_post(self->queue, command, data + done, length,
@@ -93,20 +95,25 @@ static cl_int send_read(const transfer *self, char *data) {
   swcl_session *session = self->queue->session;
   SWCL_PASS(prepare(self, data));
   uint32_t sequences[SWCL_WINDOW_SLOTS] = {0};
-  size_t chunks = (self->size + SWCL_CHUNK - 1) / SWCL_CHUNK;
+  size_t chunks = (self->size + SWCL_SLOT_SIZE - 1) / SWCL_SLOT_SIZE;
   for (size_t asked = 0, got = 0; got < chunks; got++) {
     // A wait for room in the ring drops replies. Once the first has come, the ring is empty.
     for (; asked < chunks && asked < (got ? got + SWCL_WINDOW_SLOTS : 1); asked++) {
-      size_t start = asked * SWCL_CHUNK, slot = asked % SWCL_WINDOW_SLOTS;
-      swcl_command command = {.operation = SWCL_DO_READ,
-                              .object = self->buffer->number,
-                              .n = {self->offset + start, chunk_size(self, start), slot}};
+      size_t start = asked * SWCL_SLOT_SIZE, slot = asked % SWCL_WINDOW_SLOTS;
+      swcl_command command = {
+          .operation = SWCL_DO_READ,
+          .object = self->buffer->number,
+          .n = {self->offset + start, chunk_size(self, start, SWCL_SLOT_SIZE), slot}};
       SWCL_PASS(swcl_queue_post(self->queue, command, NULL, 0, NULL));
       sequences[slot] = session->link.asked;
     }
-    size_t start = got * SWCL_CHUNK, slot = got % SWCL_WINDOW_SLOTS;
+    size_t start = got * SWCL_SLOT_SIZE, slot = got % SWCL_WINDOW_SLOTS;
     SWCL_PASS(swcl_session_receive(session, sequences[slot]));
-    memcpy(data + start, session->link.process.shared->window[slot], chunk_size(self, start));
+    const char *window = session->link.process.shared->window[slot];
+    if (self->size >= LARGE_READ)
+      swcl_stream_copy(data + start, window, chunk_size(self, start, SWCL_SLOT_SIZE));
+    else
+      memcpy(data + start, window, chunk_size(self, start, SWCL_SLOT_SIZE));
   }
   swcl_suspects_clear(session, session->launches);
   if (!self->event) return CL_SUCCESS;

@@ -21,9 +21,10 @@ enum { SWCL_CHANNEL_FD = 3, SWCL_MEMORY_FD, SWCL_LIFELINE_FD, SWCL_FIRST_FREE_FD
 
 enum {
   SWCL_PAGE = 64 << 10, // a multiple of any system's page
-  SWCL_CHUNK = 1 << 20, // the most data in one command or one slot of the window
+  SWCL_CHUNK = 1 << 20, // the most data in one command
   SWCL_RING_SIZE = 4 * SWCL_CHUNK,
-  SWCL_WINDOW_SLOTS = 4,
+  SWCL_SLOT_SIZE = 4 << 20, // a GPU's driver reaches its full rate only on reads this large
+  SWCL_WINDOW_SLOTS = 3,
   SWCL_MAX_REPLY = 320 << 20,
   SWCL_MAX_OBJECTS = 1 << 24,
 };
@@ -104,7 +105,7 @@ typedef struct {
   // Each side raises its flag before it sleeps. The other lowers it, and writes to the channel.
   _Alignas(64) _Atomic uint32_t worker_asleep;
   _Alignas(64) _Atomic uint32_t host_asleep;
-  _Alignas(4096) char window[SWCL_WINDOW_SLOTS][SWCL_CHUNK]; // no more than mmap promises
+  _Alignas(4096) char window[SWCL_WINDOW_SLOTS][SWCL_SLOT_SIZE]; // no more than mmap promises
 } swcl_shared;
 
 _Static_assert(offsetof(swcl_shared, tail) % SWCL_PAGE == 0, "the worker protects whole pages");

@@ -1,8 +1,8 @@
 // GEMM for CPU runtimes. There is one work-item for each core, and each takes tiles of c in turn.
 //
 // For each KC steps of k, the tile's part of b is packed into panels NR wide, which stay in the L2
-// cache. MR rows of a, in L1, then pass over all the panels, with an MR x NR block of c in vector
-// registers: MR * NV of them, each of WIDTH numbers.
+// or L3 cache. MR rows of a, in L1, then pass over all the panels, with an MR x NR block of c in
+// vector registers: MR * NV of them, each of WIDTH numbers.
 //
 //   DIRECT_A, DIRECT_B   the operand is read where it lies, and not packed
 //   NARROW               c has fewer bits than the sums, which then wait in the scratch memory
@@ -14,6 +14,8 @@
 #define LINE (64 / (int)sizeof(SUM))
 // The distance between packed rows of a, chosen so that they fall into different cache sets.
 #define A_PITCH (KC + LINE)
+// How many steps of a to prefetch for each column of c, so that a whole block arrives in time.
+#define A_RATE ((KC + NC - 1) / NC)
 
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(p) __builtin_prefetch((const void *)(size_t)(p))
@@ -161,9 +163,9 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm(GEMM_PARAMETERS,
           UNROLLED_FOR (int r = 0; r < MR; r++) {
             UNROLLED_FOR (int v = 0; v < NR; v += LINE) PREFETCH(c_block + r * C_LD + v);
             // The next rows of a arrive bit by bit, while these are at work.
-            if (!A_TRANSPOSED && j < depth)
-              UNROLLED_FOR (int v = 0; v < NR; v += LINE)
-                PREFETCH(a_rows + (MR + r) * A_LD + j + v);
+            if (!A_TRANSPOSED && j * A_RATE < depth)
+              UNROLLED_FOR (int v = 0; v < NR * A_RATE; v += LINE)
+                PREFETCH(a_rows + (MR + r) * A_LD + j * A_RATE + v);
           }
           VECTOR sums[MR * NV];
           global SUM *waiting = spill + MR * NR + i * TILE_N + j * MR;
