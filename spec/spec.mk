@@ -12,14 +12,16 @@ SUPPORT_CC = $(CC) $(C_FLAGS) $(LUA_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -MM
 $(BUILD)/spec/%: spec/support/hosts/%.c $(LIBRARY)
 	@mkdir -p $(@D)
 	@echo "  CC $<"
-	@$(SUPPORT_CC) -rdynamic -o $@ $< $(LIBRARY) -Wl,-rpath,'$$ORIGIN/../lib' -ldl -lm
+	@$(SUPPORT_CC) -rdynamic -o $@ $< $(LIBRARY) -Wl,-rpath,'$$ORIGIN/../lib' -ldl -lm $(HOST_LIBS)
+
+$(BUILD)/spec/lua_states: HOST_LIBS = $(shell pkg-config --libs lua5.4 2>/dev/null || echo -llua)
 
 $(BUILD)/spec/lib%.so: spec/support/libraries/%.c | packages
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(SUPPORT_CC) -fPIC -shared -o $@ $< -ldl
 
-.PHONY: support test bench lint lint-format lint-tidy lint-lua lint-types
+.PHONY: support test test-programs test-ports bench lint lint-format lint-tidy lint-lua lint-types
 support: all $(HOSTS) $(FAKES)
 
 # SPECS names files or folders, and any of Busted's options. Without it all run, JOBS at a time.
@@ -31,6 +33,15 @@ else
 	@BUILD=$(BUILD) LUA=$(LUA) spec/support/parallel.sh
 endif
 
+# These two take long and need large packages, so `make test` leaves them out.
+test-programs: all
+	@$(IN_BUILD) busted --lua=$(LUA) spec/embed/programs.lua $(SPECS)
+
+test-ports: | packages
+	+@BUILD=$(BUILD) LUA=$(LUA) spec/support/port.sh aarch64 aarch64-linux-gnu-gcc \
+	  qemu-aarch64 -L /usr/aarch64-linux-gnu
+	+@BUILD=$(BUILD) LUA=$(LUA) spec/support/port.sh musl musl-gcc
+
 # BENCH names the benchmarks to run; without it, all do.
 bench: support
 	@$(IN_BUILD) $(LUA) spec/bench/run.lua $(BENCH)
@@ -40,7 +51,7 @@ C_FILES := $(sort $(shell find include src spec examples -name '*.[ch]' 2>/dev/n
 lint: lint-format lint-lua lint-types lint-tidy
 
 lint-format: | packages
-	@clang-format --dry-run --Werror $(C_FILES) $(shell find src -name '*.cl')
+	@clang-format --dry-run --Werror $(C_FILES) $(shell find src examples -name '*.cl' -o -name '*.cpp')
 
 lint-lua: | packages
 	luacheck --quiet --no-color . .busted .luacheckrc

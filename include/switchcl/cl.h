@@ -9,6 +9,12 @@
 #error "switchcl/cl.h needs #pragma redefine_extname, which GCC and Clang have"
 #endif
 
+// A function that has been declared may keep its name, and would then bypass switchcl.
+#ifdef __OPENCL_CL_H
+#error                                                                                             \
+    "switchcl/cl.h must come before Khronos's headers; or build with pkg-config's switchcl-opencl"
+#endif
+
 #define SWCL_PRAGMA(text) _Pragma(#text)
 #define SWCL_ENTRY(shape, type, name, ...) SWCL_PRAGMA(redefine_extname name swcl_##name)
 #include <switchcl/entries.def>

@@ -1,17 +1,22 @@
 #!/bin/sh
-# Installs the Debian or Ubuntu packages that these goals of make need: demo, test, bench, lint.
+# Installs the Debian or Ubuntu packages that these goals of make need; see the cases below.
 # With SWITCHCL_NO_INSTALL=1 it only names those that are missing, and fails if there are any.
 set -eu
 
 build="gcc libc6-dev pkg-config opencl-c-headers libxxhash-dev liblua5.4-dev"
 run="lua5.4 lua-argparse lua-dkjson pocl-opencl-icd libclblast1"
+examples="libvkfft-dev libclfft-dev"
 wanted=$build
 for goal; do
   case $goal in
   demo) wanted="$wanted $run" ;;
-  test) wanted="$wanted $run lua-busted mesa-opencl-icd oclgrind locales procps" ;;
+  test) wanted="$wanted $run lua-busted mesa-opencl-icd oclgrind locales procps $examples
+    g++ opencl-clhpp-headers clinfo" ;;
+  test-programs) wanted="$wanted $run lua-busted python3-pyopencl clblast-tests piglit" ;;
+  test-ports) wanted="$wanted lua5.4 lua-busted musl-tools qemu-user gcc-aarch64-linux-gnu
+    libc6-dev-arm64-cross" ;;
   bench) wanted="$wanted $run libopenblas-dev python3-pyopencl" ;;
-  lint) wanted="$wanted clang-format clang-tidy lua-check" ;;
+  lint) wanted="$wanted clang-format clang-tidy lua-check $examples" ;;
   esac
 done
 wanted=$(printf '%s\n' $wanted | sort -u)

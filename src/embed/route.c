@@ -124,6 +124,24 @@ static cl_context CL_API_CALL create_context(const cl_context_properties *proper
   return route_clCreateContext(properties, count, devices, notify, data, code);
 }
 
+// With no platform among the properties, most drivers take their own, but NVIDIA's refuses.
+static cl_context CL_API_CALL
+create_context_of_type(const cl_context_properties *properties, cl_device_type type,
+                       void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *),
+                       void *data, cl_int *code_ret) {
+  cl_int code = CL_SUCCESS;
+  cl_context made = route_clCreateContextFromType(properties, type, notify, data, &code);
+  if (code != CL_INVALID_PLATFORM) return swcl_made(made, code, code_ret);
+  cl_context_properties named[65] = {CL_CONTEXT_PLATFORM};
+  for (size_t i = 0; properties && properties[i]; i += 2) {
+    if (properties[i] == CL_CONTEXT_PLATFORM || i + 4 >= SWCL_COUNT(named))
+      return swcl_made(NULL, code, code_ret);
+    memcpy(&named[i + 2], &properties[i], 2 * sizeof *named);
+  }
+  named[1] = (cl_context_properties)or_chosen(NULL);
+  return route_clCreateContextFromType(named, type, notify, data, code_ret);
+}
+
 static cl_int CL_API_CALL wait_for_events(cl_uint count, const cl_event *events) {
   if (!count || !events) return answer("clWaitForEvents", CL_INVALID_VALUE);
   return route_clWaitForEvents(count, events);
@@ -167,6 +185,7 @@ static void finish_table(void) {
   routed.clGetDeviceIDs = get_devices;
   routed.clGetExtensionFunctionAddressForPlatform = get_extension;
   routed.clCreateContext = create_context;
+  routed.clCreateContextFromType = create_context_of_type;
   routed.clWaitForEvents = wait_for_events;
   routed.clCreateKernelsInProgram = create_kernels;
   routed.clCreateSubDevices = divide;

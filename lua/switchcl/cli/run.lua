@@ -18,9 +18,7 @@ end
 ---@return string
 local function library_of(wanted)
   local device <close> = errors.check(core.open { runtime = wanted })
-  local path = device.path
-  local relative = path:find "^[^/]+/"
-  return relative and (os.getenv "PWD" or ".") .. "/" .. path or path
+  return device.path
 end
 
 ---@type switchcl.Command

@@ -1,0 +1,79 @@
+-- Needs no driver and no Lua module, so that `make test-ports` can run it on builds for other
+-- systems: PORT_CC is their compiler, and PORT_RUN what starts their programs.
+local mock = require "spec.support.mock"
+local shell = require "spec.support.shell"
+
+local CC, RUN = os.getenv "PORT_CC" or "cc", os.getenv "PORT_RUN" or ""
+
+local function host(name, arguments, env)
+  local words = { "timeout -k 5 300", RUN, shell.quote(shell.build .. "/spec/" .. name) }
+  for _, word in ipairs(arguments) do words[#words + 1] = shell.quote(word) end
+  return shell.run(table.concat(words, " "), env)
+end
+
+local function opaque(name)
+  local path = ("%s/opaque-%s.so"):format(shell.folder(), name)
+  return shell.write(path, shell.read(shell.build .. "/spec/libopaque.so"))
+end
+
+describe("a call", function()
+  it("reaches its owner among libraries with no dispatch table, while a thread switches", function()
+    assert.same({ "opaque-a.so\nMock\nopaque-b.so\n", 0 },
+      { host("routing", { opaque "a", mock "icd1", opaque "b" }) })
+  end)
+
+  for _, kind in ipairs { "icd1", "icd2" } do
+    it("reaches each entry of a driver of kind " .. kind .. ", found by its .icd file", function()
+      local folder = shell.folder()
+      shell.write(folder .. "/mine.icd", mock(kind) .. "\n")
+      local names = { "clGetDeviceIDs", "clFinish", "clEnqueueReadBufferRect", "clSVMFree" }
+      local arguments = { "mine", 0 }
+      for _, name in ipairs(names) do arguments[#arguments + 1] = "swcl_" .. name end
+      assert.same({ table.concat(names, "\n") .. "\n", 0 },
+        { host("call_entries", arguments, { OCL_ICD_VENDORS = folder }) })
+    end)
+  end
+
+  it("does not run past the end of an old driver's table", function()
+    assert.same({ "clCreateImage\nnothing\n", 0 },
+      { host("call_entries", { mock "old", 0, "swcl_clCreateImage", "swcl_clSVMAlloc" }) })
+  end)
+end)
+
+for _, flags in ipairs { "-Wl,-z,lazy", "-Wl,-z,now,-z,relro", "-fno-plt -Wl,-z,now,-z,relro" } do
+  describe(("a library built with %s, in a host with cl* variables,"):format(flags), function()
+    local client, runtime, env
+
+    lazy_setup(function()
+      local private = shell.build .. "/lib/switchcl"
+      client, runtime = shell.folder() .. "/libclient.so", opaque "chosen"
+      env = { LD_LIBRARY_PATH = private } -- for a system with no libOpenCL.so.1
+      assert.same({ "", 0 }, { shell.run(("%s -O2 -Isrc -fPIC -shared %s -o %s %s -L%s -lOpenCL")
+        :format(CC, flags, shell.quote(client), "spec/support/libraries/client.c",
+          shell.quote(private))) })
+    end)
+
+    it("crashes when it is merely loaded", function()
+      assert.equal(128 + 11, select(2, host("adopter", { runtime, client, "dlopen" }, env)))
+    end)
+
+    it("works when it is adopted", function()
+      -- musl does not know a loaded library by its SONAME, so it must be able to find one.
+      assert.same({ "opaque-chosen.so\n", 0 },
+        { host("adopter", { runtime, client, "adopt" }, CC:find "^musl" and env) })
+    end)
+
+    it("works when it is adopted after the host has loaded it", function()
+      assert.same({ "opaque-chosen.so\n", 0 },
+        { host("adopter", { runtime, client, "dlopen", "adopt", "adopt" }, env) })
+    end)
+  end)
+end
+
+describe("adopting a library that is not there", function()
+  it("is an error that names it", function()
+    local output, status = host("adopter", { opaque "a", "/nowhere/libx.so", "adopt" })
+    assert.equal(1, status)
+    assert.matches("^runtime: .*/nowhere/libx.so", output)
+  end)
+end)
