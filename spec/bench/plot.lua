@@ -1,7 +1,7 @@
 -- Draws docs/gemm.svg from the output of the GEMM benchmark:
 --   lua5.4 spec/bench/plot.lua LABEL FILE [LABEL FILE ...] > docs/gemm.svg
 local LEFT, RIGHT, TOP, ROW, WIDTH = 130, 30, 64, 34, 760
-local LOW, HIGH = 1 / 128, 4
+local LOW, HIGH = 1 / 128, 16
 local OURS, CLBLAST = "#1f6feb", "#c2570c"
 
 local rows = {}
@@ -32,7 +32,7 @@ draw('<text x="12" y="22" font-size="15" font-weight="bold">'
   .. "GEMM speed against the vendor's library, one dot for each shape</text>")
 draw('<text x="12" y="44"><tspan fill="%s">● switchcl</tspan><tspan dx="16" fill="%s">● CLBlast, '
   .. "untuned</tspan></text>", OURS, CLBLAST)
-for power = -7, 2 do
+for power = -7, 4 do
   local x, label = place(2 ^ power), power < 0 and "1/" .. (1 << -power) or (1 << power) .. "x"
   draw('<path d="M%.1f %dV%d" stroke="%s"/>', x, TOP, bottom, power == 0 and "#333" or "#e3e3e3")
   draw('<text x="%.1f" y="%d" text-anchor="middle">%s</text>', x, bottom + 20, label)
