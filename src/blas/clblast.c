@@ -4,7 +4,12 @@
 
 #include <stdio.h>
 
-enum { ROW_MAJOR = 101, PLAIN = 111, TRANSPOSED = 112 }; // from clblast_c.h
+enum {
+  ROW_MAJOR = 101,
+  PLAIN = 111,
+  TRANSPOSED = 112,
+  LOCAL_MEMORY_USAGE = -2046
+}; // from clblast_c.h
 
 // CLBlast indexes with int, and pads its copies by up to a tile each way.
 enum { MAX_SIDE = 16384, PADDING = 256 };
@@ -88,7 +93,10 @@ static swcl_status call(const swcl_problem *problem, const swcl_plan *plan, swcl
   int code = override((override_fn *)overrider, alias, precisions[problem->in].code, plan->values);
   if (code != 0) return swcl_clblast_end(code, "CLBlastOverrideParameters", error);
   code = precisions[problem->in].call(function, problem, &alpha, &beta);
-  return swcl_clblast_end(code, name, error);
+  swcl_status status = swcl_clblast_end(code, name, error);
+  if (code != LOCAL_MEMORY_USAGE) return status;
+  return SWCL_FAIL(error, SWCL_DEVICE,
+                   "CLBlast's kernel needs more local memory than the device has");
 }
 
 static bool fits(const swcl_matrix *matrix, int64_t batch, int64_t rows, int64_t columns) {

@@ -75,7 +75,7 @@ local function check_header(path, header, identity)
     return refuse "is not a journal of switchcl's"
   end
   if header.version ~= VERSION then
-    refuse("has format version %s, not %d", header.version, VERSION)
+    refuse("has format version %s, not %d", json.encode(header.version), VERSION)
   end
   if math.type(header.batch) ~= "integer" or header.batch < 1 or header.batch > 64 then
     refuse "has a damaged first line"

@@ -6,6 +6,7 @@ local RANDOM_START = 6 -- trials before the model has a say
 local FASTEST, LATEST = 50, 30 -- the trials that the model is fitted to
 local SAMPLES, NEIGHBOURS, CLIMBS = 80, 150, 80 -- the candidates that it rates
 local REWEIGH_EVERY = 4
+local FOCUS = 3 -- how soon the scale of targets flattens
 
 --- How far below zero a normal variable is expected to lie. The logistic curve stands in for the
 --- normal distribution; unlike it, it keeps distant candidates in order.
@@ -28,10 +29,11 @@ local function training_set(history)
   table.sort(sorted, function(a, b)
     return a.time < b.time or a.time == b.time and a.number < b.number
   end)
-  local slowest = 0.5
+  local slowest = 0.9
   for rank, trial in ipairs(sorted) do
     if rank <= FASTEST or trial.number > #history - LATEST then
-      local target = trial.time < math.huge and 1 - sorted[1].time / trial.time or slowest
+      local speed = sorted[1].time / trial.time
+      local target = speed > 0 and 1 - speed ^ FOCUS or slowest
       points[#points + 1], targets[#targets + 1] = trial.point, target
       slowest = math.max(slowest, target)
     end

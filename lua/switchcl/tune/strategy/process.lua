@@ -1,15 +1,18 @@
 --- A Gaussian process over the points of a space (Rasmussen and Williams, algorithm 2.1).
 ---
---- Two points correlate by exp(-sum of weight * distance) over the parameters. Unequal values are
---- a fixed step apart, plus their distance in rank if they are numbers: a kernel's time tends to
---- follow a size, but jumps at particular ones.
+--- Two points correlate by exp(-sum of weight * distance) over some traits. Each parameter is a
+--- trait: unequal values are a fixed step apart, plus their distance in rank if they are numbers,
+--- because a kernel's time tends to follow a size but jumps at particular ones. Hardware favours
+--- powers of two, so the odd factor of a size is a trait too: by it 64 is like 128, and unlike 80.
 local exp, log, sqrt = math.exp, math.log, math.sqrt
 
 local NOISE = 0.02 -- as a share of the variance
+local ODD_STEP = 0.5
 local PRIOR = 0.5 -- how hard a weight is pulled back to where it began
 
 ---@class switchcl.Process
----@field private ranks number[][] of each value of each parameter, from 0 to 1
+---@field private parameters integer[] of each trait
+---@field private ranks number[][] of each value in each trait, from 0 to 1
 ---@field private steps number[]
 ---@field private weights number[]
 ---@field private initial number
@@ -22,24 +25,50 @@ local PRIOR = 0.5 -- how hard a weight is pulled back to where it began
 local Process = {}
 Process.__index = Process
 
+--- Equal values share a rank.
 ---@param values any[]
----@return number[] ranks, number step
+---@return number[] ranks, number step, integer distinct
 local function geometry(values)
-  local order, numeric, ranks = {}, true, {}
-  for i, value in ipairs(values) do order[i], numeric = i, numeric and type(value) == "number" end
-  if numeric then table.sort(order, function(a, b) return values[a] < values[b] end) end
-  for rank, i in ipairs(order) do ranks[i] = (rank - 1) / math.max(#values - 1, 1) end
-  return ranks, numeric and math.min(0.25, 2 / #values) or 1
+  local order, places, numeric, ranks = {}, {}, true, {}
+  for _, value in ipairs(values) do
+    if not places[value] then order[#order + 1], places[value] = value, 0 end
+    numeric = numeric and type(value) == "number"
+  end
+  if numeric then table.sort(order) end
+  for place, value in ipairs(order) do places[value] = (place - 1) / math.max(#order - 1, 1) end
+  for i, value in ipairs(values) do ranks[i] = places[value] end
+  return ranks, numeric and math.min(0.25, 2 / #order) or 1, #order
+end
+
+--- Empty unless the values are all positive integers.
+---@param values any[]
+---@return integer[]
+local function odd_factors(values)
+  local factors = {}
+  for i, value in ipairs(values) do
+    if math.type(value) ~= "integer" or value < 1 then return {} end
+    factors[i] = value // (value & -value)
+  end
+  return factors
 end
 
 ---@param space switchcl.Space
 ---@return switchcl.Process
 function Process.new(space)
-  local self = { ranks = {}, steps = {}, weights = {}, initial = math.min(0.7, 3 / #space.names) }
-  for i, values in ipairs(space.values) do
-    self.ranks[i], self.steps[i] = geometry(values)
-    self.weights[i] = self.initial
+  local self = { parameters = {}, ranks = {}, steps = {}, weights = {} }
+  local function add_trait(parameter, values, least_step)
+    local ranks, step, distinct = geometry(values)
+    if distinct < 2 then return end
+    table.insert(self.parameters, parameter)
+    table.insert(self.ranks, ranks)
+    table.insert(self.steps, math.max(step, least_step))
   end
+  for i, values in ipairs(space.values) do
+    add_trait(i, values, 0)
+    add_trait(i, odd_factors(values), ODD_STEP)
+  end
+  self.initial = math.min(0.7, 2.5 / #self.ranks)
+  for i = 1, #self.ranks do self.weights[i] = self.initial end
   return setmetatable(self, Process)
 end
 
@@ -48,11 +77,12 @@ end
 ---@return number
 function Process:correlation(a, b)
   local ranks, steps, weights, sum = self.ranks, self.steps, self.weights, 0.0
-  for i = 1, #a do
-    local x, y = a[i], b[i]
-    if x ~= y then
-      local apart, step = ranks[i][x] - ranks[i][y], steps[i]
-      sum = sum + weights[i] * (step + (1 - step) * (apart < 0 and -apart or apart))
+  local parameters = self.parameters
+  for i = 1, #parameters do
+    local parameter, rank = parameters[i], ranks[i]
+    local apart = rank[a[parameter]] - rank[b[parameter]]
+    if apart ~= 0 then
+      sum = sum + weights[i] * (steps[i] + (1 - steps[i]) * (apart < 0 and -apart or apart))
     end
   end
   return exp(-sum)
@@ -108,7 +138,7 @@ function Process:fit(points, targets, reweigh)
   local best = self:factorize()
   if not reweigh then return end
   for i, weight in ipairs(self.weights) do
-    for _, change in ipairs(#self.ranks[i] > 1 and { 0.5, 2 } or {}) do
+    for _, change in ipairs { 0.5, 2 } do
       self.weights[i] = weight * change
       local score = self:factorize()
       if score > best then
