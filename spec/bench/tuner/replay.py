@@ -3,6 +3,7 @@ replaying a Kernel Tuner cache file that holds a whole measured space. See docs/
 
 usage: spec/support/env.sh python3 spec/bench/tuner/replay.py CACHE.json
 """
+import itertools
 import json
 import pathlib
 import random
@@ -84,7 +85,7 @@ def main(path):
     measured = Measured(path)
     good = sum(bool(time) and time <= measured.target for time in measured.times.values())
     print(f"{len(measured.times)} configurations, {good} within 5% of the optimum")
-    for strategy, batch in ("bayesian", 1), ("bayesian", 8), ("annealing", 1):
+    for strategy, batch in itertools.product(["bayesian", "annealing"], [1, 8]):
         show(f"switchcl {strategy}, jobs = {batch}", ours(measured, strategy, batch, SEEDS))
     for strategy in "genetic_algorithm", "simulated_annealing", "bayes_opt":
         show(f"Kernel Tuner {strategy}", [theirs(measured, strategy, seed) for seed in SEEDS])
