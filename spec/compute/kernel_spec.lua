@@ -109,6 +109,12 @@ devices.each(function(label, device)
       refused("(global int *x): expected an array, got local", k.reverse, eight, room, room, add)
     end)
 
+    it("runs in any group that the device allows, whatever it reports for the kernel", function()
+      local sums, ones = dev:zeros(256), dev:empty(256):assign(1)
+      k.saxpy({ global = 256, group = 128 }, sums, ones, 3)
+      assert.equal(ones:assign(3):to_bytes(), sums:to_bytes())
+    end)
+
     it("takes a range with a group and an offset", function()
       local grid = dev:zeros({ 2, 3 }, "i32")
       k.place({ global = { 2, 1 }, group = { 2, 1 }, offset = { 1, 1 } }, grid)

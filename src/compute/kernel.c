@@ -114,12 +114,12 @@ static swcl_status check_range(const swcl_kernel *kernel, swcl_range *range, swc
                        group, device->max_group_shape[i]);
     items *= group;
   }
-  // NVIDIA reports 256 for kernels that run well with more; its own check decides there.
-  size_t limit = device->compute_capability ? device->max_group_size : kernel->info.max_group_size;
-  if (items > limit)
+  // The kernel's own limit is left to the driver: NVIDIA reports 256 and rusticl 32 for kernels
+  // that they run well with more.
+  if (items > device->max_group_size)
     return SWCL_FAIL(error, SWCL_ARGUMENT,
-                     "the group has %zu work-items, but this kernel can have %zu on this device",
-                     items, limit);
+                     "the group has %zu work-items, but the device allows %zu", items,
+                     device->max_group_size);
   return SWCL_OK;
 }
 
