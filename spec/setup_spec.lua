@@ -52,7 +52,7 @@ describe("packages", function()
   local function on_bare_system(goals, user, env)
     local bin = shell.folder()
     for name, script in pairs {
-      ["dpkg-query"] = ("for name in $(tr -cs 'a-z0-9.-' '\\n' < spec/support/packages.sh); do " ..
+      ["dpkg-query"] = ("for name in $(tr -cs 'a-z0-9.+-' '\\n' < spec/support/packages.sh); do " ..
         'echo "installed $name, "; done | grep -v -e xxhash -e pocl -e pkg-config\n' ..
         "echo 'config-files libxxhash-dev, '; echo 'installed pkgconf, pkg-config (= 1.8)'"),
       ["apt-get"] = 'echo "apt-get $*"',
