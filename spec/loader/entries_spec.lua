@@ -63,11 +63,19 @@ describe("what is shipped", function()
     end
   end)
 
-  it("exports only names that start with swcl_", function()
+  -- A name on the list is a promise: add to it, and never take one away.
+  it("exports the forwarders and the names in exports.txt, and nothing else", function()
     local path = shell.quote(shell.build .. "/lib/libswitchcl.so.0")
     local names = words(shell.run("nm -D --defined-only " .. path), "(%S+)\n")
-    assert.is_true(#names > #ENTRIES)
-    for _, name in ipairs(names) do assert.matches("^swcl_", name) end
+    local others = {}
+    for _, name in ipairs(names) do
+      if not name:match "^swcl_cl%u" then others[#others + 1] = name end
+    end
+    assert.equal(#ENTRIES, #names - #others)
+    local listed = words(shell.read "spec/loader/exports.txt", "%S+")
+    table.sort(listed)
+    table.sort(others)
+    assert.same(listed, others)
   end)
 
   it("opens no driver when it is required", function()

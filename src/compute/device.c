@@ -5,7 +5,7 @@
 #include "compute/exit.h"
 #include "compute/library.h"
 #include "compute/queue.h"
-#include "embed/route.h"
+#include "loader/route.h"
 #include "loader/signals.h"
 #include "loader/trace.h"
 #include "runtime/describe.h"

@@ -1,6 +1,6 @@
 // The runtime for calls that carry no handle.
 #include "compute/device.h"
-#include "embed/route.h"
+#include "loader/route.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,7 +40,8 @@ static void open_default(void) {
   opening_default = false;
 }
 
-const swcl_runtime *swcl_chosen(void) {
+// The calling thread's choice, else the process's, else the default; NULL if that will not open.
+static const swcl_runtime *chosen(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   const swcl_runtime *chosen = for_thread ? for_thread : for_process;
   // A driver that is built on other drivers asks for platforms while it loads.
@@ -48,3 +49,5 @@ const swcl_runtime *swcl_chosen(void) {
   pthread_once(&once, open_default);
   return by_default;
 }
+
+__attribute__((constructor)) static void offer_choice(void) { swcl_route_by(chosen); }

@@ -1,8 +1,9 @@
-// The short way, for a vendor driver's handle: a few loads and a jump. The rest is in route.c.
+// The short way, for a vendor driver's handle: a few loads and a jump. The rest is in
+// loader/route.c.
 #include "embed/forward.h"
 
-#include "embed/route.h"
 #include "loader/owners.h"
+#include "loader/route.h"
 
 static _Thread_local const swcl_table *pinned;
 

@@ -1,7 +1,7 @@
 // Hands OpenCL objects to the host, and takes the host's.
 #include "compute/array.h"
-#include "embed/route.h"
 #include "loader/owners.h"
+#include "loader/route.h"
 
 #include <switchcl/embed.h>
 

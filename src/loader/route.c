@@ -1,4 +1,4 @@
-#include "embed/route.h"
+#include "loader/route.h"
 
 #include "loader/owners.h"
 #include "loader/query.h"
@@ -26,8 +26,12 @@ typedef struct {
   double start;
 } call;
 
+static const swcl_runtime *(*chosen)(void);
+
+void swcl_route_by(const swcl_runtime *(*chooser)(void)) { chosen = chooser; }
+
 static cl_platform_id or_chosen(cl_platform_id platform) {
-  const swcl_runtime *runtime = platform ? NULL : swcl_chosen();
+  const swcl_runtime *runtime = platform ? NULL : chosen();
   return runtime ? runtime->platforms[0].id : platform;
 }
 
@@ -94,7 +98,7 @@ static cl_int answer(const char *name, cl_int code) {
 
 static cl_int CL_API_CALL get_platforms(cl_uint room, cl_platform_id *ids, cl_uint *count) {
   if (ids ? room == 0 : !count) return answer("clGetPlatformIDs", CL_INVALID_VALUE);
-  const swcl_runtime *runtime = swcl_chosen();
+  const swcl_runtime *runtime = chosen();
   size_t found = runtime ? runtime->platform_count : 0;
   for (size_t i = 0; ids && i < room && i < found; i++) ids[i] = runtime->platforms[i].id;
   if (count) *count = (cl_uint)found;

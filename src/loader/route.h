@@ -6,8 +6,8 @@
 // trace it, note the handles that it gives out, and take no notice of a pinned table.
 const swcl_table *swcl_routed(void);
 
-// The calling thread's choice, else the process's, else the default; NULL if that will not open.
-const swcl_runtime *swcl_chosen(void);
+// Says, once and before any routed call, how to find the chosen runtime. It may give NULL.
+void swcl_route_by(const swcl_runtime *(*chooser)(void));
 
 // For the `owner` column of entries.def.
 #define SWCL_FIRST(count, handles) ((count) && (handles) ? (handles)[0] : NULL)
