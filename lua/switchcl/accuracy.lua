@@ -8,10 +8,10 @@ ROUNDING.c64, ROUNDING.c128 = ROUNDING.f32, ROUNDING.f64
 ---@param k integer
 ---@param dtype string of a and b
 ---@param out string of c
----@param math_mode string?
+---@param math_mode string? "tf32"; or "f16" for sums kept in f16, as CLBlast keeps them
 ---@return number
 function accuracy.bound(k, dtype, out, math_mode)
-  local sum = math.min(ROUNDING[dtype], ROUNDING.f32)
+  local sum = math_mode == "f16" and ROUNDING.f16 or math.min(ROUNDING[dtype], ROUNDING.f32)
   local terms = dtype:find "^c" and 2 * k or k
   return 2 * (terms + 4) * sum + 2 * ROUNDING[out] + (math_mode == "tf32" and 2 ^ -9 or 0)
 end

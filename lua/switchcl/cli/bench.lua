@@ -33,7 +33,8 @@ local function measure(device, options)
       local seconds = timing.compare({ rival }, 5, 0.1)[1]
       results[i].seconds = seconds
       results[i].gflops = (options.dtype:find "^c" and 8 or 2) * n ^ 3 / seconds / 1e9
-      results[i].correct = accuracy.worst_error(a, b, c, options.math) <= 1
+      local mode = backend == "clblast" and options.dtype == "f16" and "f16" or options.math
+      results[i].correct = accuracy.worst_error(a, b, c, mode) <= 1
     end
   end
   return results
