@@ -5,6 +5,7 @@
 #include "compute/exit.h"
 #include "compute/library.h"
 #include "compute/queue.h"
+#include "loader/context.h"
 #include "loader/route.h"
 #include "loader/signals.h"
 #include "loader/trace.h"
@@ -39,12 +40,12 @@ static swcl_status describe(swcl_device *device, size_t number, const swcl_runti
 }
 
 static swcl_status connect(swcl_device *device, cl_platform_id platform, swcl_error *error) {
-  const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (intptr_t)platform, 0};
-  cl_int code = CL_SUCCESS;
   swcl_signals_save();
-  device->context = device->cl->clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
+  swcl_status status =
+      swcl_context_create(device->cl, platform, device->id, &device->context, error);
   swcl_signals_restore(false);
-  SWCL_TRY(swcl_check(code, "clCreateContext", error));
+  SWCL_TRY(status);
+  cl_int code = CL_SUCCESS;
   device->queue = device->cl->clCreateCommandQueue(device->context, device->id,
                                                    CL_QUEUE_PROFILING_ENABLE, &code);
   return swcl_check(code, "clCreateCommandQueue", error);

@@ -1,5 +1,6 @@
 // Runs one command on the driver.
 #include "isolate/worker/worker.h"
+#include "loader/context.h"
 #include "loader/program.h"
 #include "loader/query.h"
 
@@ -46,11 +47,8 @@ static swcl_status never_made(swcl_error *error) {
 
 swcl_status swcl_context_for(const swcl_device_ref *device, cl_context *context,
                              swcl_error *error) {
-  const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (intptr_t)device->platform->id,
-                                              0};
-  cl_int code = CL_SUCCESS;
-  *context = device->platform->cl->clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
-  return swcl_check(code, "clCreateContext", error);
+  return swcl_context_create(device->platform->cl, device->platform->id, device->id, context,
+                             error);
 }
 
 static swcl_status load(swcl_worker *worker, const swcl_command *command, swcl_object *made,
