@@ -42,9 +42,10 @@ $(BUILD)/obj/%.o: src/%.c | packages
 $(call objects,lua): C_FLAGS += $(LUA_CFLAGS)
 $(call objects,embed/stand_in): C_FLAGS += -fno-plt
 $(call objects,compute): $(wildcard src/compute/kernels/*.cl)
+$(call objects,array): $(wildcard src/array/kernels/*.cl)
 $(call objects,blas): $(wildcard src/blas/kernels/*.cl)
 
-$(LIBRARY): $(call objects,base loader store isolate runtime compute embed blas)
+$(LIBRARY): $(call objects,base loader store isolate runtime compute array embed blas)
 	@mkdir -p $(@D)
 	@$(LINK_SHARED) -Wl,-soname,$(SONAME) -Wl,-Bsymbolic-functions -o $@ $^ -ldl -lm
 	@ln -sf $(SONAME) $(@D)/libswitchcl.so
@@ -90,5 +91,5 @@ install: all
 clean:
 	rm -rf $(BUILD)
 
--include spec/spec.mk
+-include src/octave/octave.mk spec/spec.mk spec/harden/harden.mk spec/fuzz/fuzz.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/spec/*.d)

@@ -68,7 +68,8 @@ typedef enum {
   SWCL_U8,
   SWCL_U16,
   SWCL_U32,
-  SWCL_U64
+  SWCL_U64,
+  SWCL_BOOL // one byte, 0 or 1
 } swcl_dtype;
 
 SWCL_API swcl_status swcl_dtype_parse(const char *name, swcl_dtype *dtype, swcl_error *error);
@@ -77,9 +78,9 @@ SWCL_API size_t swcl_dtype_size(swcl_dtype dtype);
 
 // A host's number. It is converted to whatever type it is used as.
 typedef struct {
-  enum { SWCL_REAL, SWCL_COMPLEX, SWCL_SIGNED, SWCL_UNSIGNED } kind;
+  enum { SWCL_REAL, SWCL_COMPLEX, SWCL_SIGNED, SWCL_UNSIGNED, SWCL_TRUTH } kind;
   double re, im;
-  int64_t integer; // for SWCL_UNSIGNED, the bits of a uint64_t
+  int64_t integer; // for SWCL_UNSIGNED, the bits of a uint64_t; for SWCL_TRUTH, 0 or 1
 } swcl_scalar;
 
 // Writes one element. Floats are rounded to nearest; a value that the type cannot hold is an error.

@@ -11,6 +11,8 @@ local cl = {
   gemm = core.gemm,
   explain_gemm = core.explain_gemm,
   gemm_families = core.gemm_families,
+  blas = core.blas,
+  struct = core.struct,
   store = core.store,
   clear_cache = core.clear_cache,
 }
@@ -50,7 +52,9 @@ function cl.device()
   return default
 end
 
-for _, name in ipairs { "array", "empty", "zeros", "random", "from_bytes", "build" } do
+local ON_DEFAULT = { "array", "empty", "zeros", "random", "from_bytes", "load", "svm", "build" }
+
+for _, name in ipairs(ON_DEFAULT) do
   cl[name] = function(...)
     local device = cl.device()
     return device[name](device, ...)

@@ -33,6 +33,7 @@ static swcl_status send(swcl_kernel *kernel, size_t index, const void *key, size
 static bool holds(const swcl_parameter *parameter, swcl_dtype dtype) {
   swcl_dtype part = swcl_dtypes[dtype].part;
   return parameter->width == 0 || part == parameter->dtype ||
+         (parameter->dtype == SWCL_U8 && part == SWCL_BOOL) ||
          (parameter->dtype == SWCL_U16 && (part == SWCL_F16 || part == SWCL_BF16));
 }
 

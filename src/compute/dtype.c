@@ -20,6 +20,7 @@ const swcl_dtype_traits swcl_dtypes[SWCL_DTYPE_COUNT] = {
     [SWCL_U16] = {"u16", "ushort", 2, SWCL_UNSIGNED, SWCL_U16, 0},
     [SWCL_U32] = {"u32", "uint", 4, SWCL_UNSIGNED, SWCL_U32, 0},
     [SWCL_U64] = {"u64", "ulong", 8, SWCL_UNSIGNED, SWCL_U64, 0},
+    [SWCL_BOOL] = {"bool", "uchar", 1, SWCL_TRUTH, SWCL_BOOL, 0},
 };
 
 swcl_status swcl_dtype_parse(const char *name, swcl_dtype *dtype, swcl_error *error) {
@@ -37,7 +38,7 @@ const char *swcl_dtype_name(swcl_dtype dtype) { return swcl_dtypes[dtype].name; 
 size_t swcl_dtype_size(swcl_dtype dtype) { return swcl_dtypes[dtype].size; }
 
 double swcl_scalar_real(const swcl_scalar *scalar) {
-  return scalar->kind == SWCL_SIGNED     ? (double)scalar->integer
+  return scalar->kind == SWCL_SIGNED || scalar->kind == SWCL_TRUTH ? (double)scalar->integer
          : scalar->kind == SWCL_UNSIGNED ? (double)(uint64_t)scalar->integer
                                          : scalar->re;
 }
@@ -104,6 +105,7 @@ swcl_scalar swcl_scalar_load(swcl_dtype dtype, const void *element) {
                                        : value.i64;
   if (traits->kind == SWCL_UNSIGNED && traits->size < 8)
     scalar.integer &= (INT64_C(1) << 8 * traits->size) - 1;
+  if (traits->kind == SWCL_TRUTH) scalar.integer = scalar.integer != 0;
   return scalar;
 }
 
@@ -147,7 +149,7 @@ static swcl_status store_integer(const swcl_scalar *scalar, swcl_dtype dtype, vo
   }
   size_t size = swcl_dtypes[dtype].size;
   bool is_signed = swcl_dtypes[dtype].kind == SWCL_SIGNED;
-  uint64_t largest = UINT64_MAX >> (64 - 8 * size + is_signed);
+  uint64_t largest = dtype == SWCL_BOOL ? 1 : UINT64_MAX >> (64 - 8 * size + is_signed);
   if (negative ? !is_signed || ~(uint64_t)integer > largest : (uint64_t)integer > largest)
     return refuse(scalar, "out of range for", dtype, error);
   bits value = size == 1   ? (bits){.i8 = (int8_t)integer}

@@ -4,7 +4,7 @@
 
 #include <switchcl/compute.h>
 
-enum { SWCL_DTYPE_COUNT = SWCL_U64 + 1, SWCL_MAX_ELEMENT = 16 };
+enum { SWCL_DTYPE_COUNT = SWCL_BOOL + 1, SWCL_MAX_ELEMENT = 16 };
 
 typedef struct {
   const char *name;

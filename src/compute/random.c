@@ -12,7 +12,9 @@ static uint64_t mix(uint64_t bits) {
 void swcl_random_fill(swcl_dtype dtype, uint64_t seed, uint64_t first, size_t count, void *out) {
   const swcl_dtype_traits *traits = &swcl_dtypes[dtype];
   // A float takes only as many bits as it can hold, so that none is rounded up to 1.
-  int width = traits->significand ? traits->significand : 8 * (int)traits->size;
+  int width = traits->significand  ? traits->significand
+              : dtype == SWCL_BOOL ? 1
+                                   : 8 * (int)traits->size;
   double scale = traits->significand ? 1 / (double)(UINT64_C(1) << width) : 0;
   uint64_t counter = mix(seed + GOLDEN) + first * GOLDEN;
   swcl_error impossible;

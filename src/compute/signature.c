@@ -13,7 +13,9 @@
 static const char *const spaces[] = {"", "global", "constant", "local", "opaque"};
 static const size_t widths[] = {1, 2, 3, 4, 8, 16};
 
-static bool is_component(swcl_dtype dtype) { return dtype != SWCL_BF16 && !swcl_is_complex(dtype); }
+static bool is_component(swcl_dtype dtype) {
+  return dtype != SWCL_BF16 && dtype != SWCL_BOOL && !swcl_is_complex(dtype);
+}
 
 // Sets the dtype, width and size of a parameter whose type is a built-in number or vector.
 static bool parse_plain(const char *type, swcl_parameter *parameter) {

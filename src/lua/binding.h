@@ -48,7 +48,9 @@ typedef struct {
   bool (*field)(lua_State *L, const char *key); // pushes a property of the object at index 1
 } object_type;
 
+// These two expect the module's table on top of the stack, and leave it there.
 void register_type(lua_State *L, const object_type *type);
+void add_methods(lua_State *L, const char *type, const luaL_Reg *methods);
 // Pushes a closed object that belongs to the device at index `device` (0 for none), and returns
 // the place for its pointer.
 void *push_object(lua_State *L, const char *type, int device);
@@ -76,6 +78,8 @@ swcl_dtype check_dtype(lua_State *L, int index);
 
 // A number, { re =, im = } or { unsigned = }.
 bool to_scalar(lua_State *L, int index, swcl_scalar *scalar);
+// Any of those, or a boolean.
+bool to_element(lua_State *L, int index, swcl_scalar *scalar);
 swcl_scalar check_scalar(lua_State *L, int index, const char *what);
 void push_scalar(lua_State *L, swcl_scalar scalar);
 
@@ -91,6 +95,9 @@ extern const object_type device_type, array_type, program_type, kernel_type, eve
 extern const luaL_Reg runtime_functions[], gemm_functions[], store_functions[];
 extern const luaL_Reg record_functions[], compare_functions[], crew_functions[];
 extern const luaL_Reg array_constructors[], embed_functions[];
+
+// Each adds its types, methods and functions to the module, whose table is on top of the stack.
+void add_structs(lua_State *L), add_blas(lua_State *L), add_npy(lua_State *L);
 
 int open_device(lua_State *L);
 int device_handles(lua_State *L);

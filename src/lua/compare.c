@@ -37,7 +37,7 @@ static inline double magnitude(double re, double im) {
 
 // Written so that NaN fails every test, and an infinity equals only itself.
 static inline bool is_close(swcl_scalar got, swcl_scalar wanted, double relative, double absolute) {
-  if (got.kind == SWCL_SIGNED || got.kind == SWCL_UNSIGNED) {
+  if (got.kind != SWCL_REAL && got.kind != SWCL_COMPLEX) {
     uint64_t up = (uint64_t)got.integer - (uint64_t)wanted.integer;
     bool above = got.kind == SWCL_SIGNED ? got.integer > wanted.integer
                                          : (uint64_t)got.integer > (uint64_t)wanted.integer;

@@ -2,8 +2,6 @@
 // types.
 #include "binding.h"
 
-#include <string.h>
-
 SWCL_API int luaopen_switchcl_core(lua_State *L);
 
 int luaopen_switchcl_core(lua_State *L) {
@@ -16,14 +14,10 @@ int luaopen_switchcl_core(lua_State *L) {
   lua_newtable(L);
   for (size_t i = 0; i < sizeof functions / sizeof(void *); i++) luaL_setfuncs(L, functions[i], 0);
   SET(L, string, "version", SWCL_VERSION);
-  for (size_t i = 0; i < sizeof types / sizeof(void *); i++) {
-    register_type(L, types[i]);
-    if (types[i] == &device_type) {
-      lua_getfield(L, -1, "methods");
-      luaL_setfuncs(L, array_constructors, 0);
-      lua_pop(L, 1);
-    }
-    lua_setfield(L, -2, strchr(types[i]->name, '.') + 1);
-  }
+  for (size_t i = 0; i < sizeof types / sizeof(void *); i++) register_type(L, types[i]);
+  add_methods(L, DEVICE, array_constructors);
+  add_structs(L);
+  add_blas(L);
+  add_npy(L);
   return 1;
 }

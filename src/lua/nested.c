@@ -38,7 +38,7 @@ static void pack(lua_State *L, packer *self, size_t depth) {
   swcl_scalar scalar;
   if (depth == self->layout->rank) {
     swcl_error error;
-    if (!to_scalar(L, -1, &scalar))
+    if (!(self->layout->dtype == SWCL_BOOL ? to_element : to_scalar)(L, -1, &scalar))
       refuse(L, self, depth, lua_pushfstring(L, "expected a number, got %s", luaL_typename(L, -1)));
     if (swcl_scalar_store(&scalar, self->layout->dtype, self->next, &error) != SWCL_OK)
       refuse(L, self, depth, error.message);

@@ -58,7 +58,7 @@ static int index_object(lua_State *L) {
   return 1;
 }
 
-// Leaves { methods =, metatable = } on the stack, for the Lua layer to add to.
+// The module gets { methods =, metatable = } under the type's name, for the Lua layer to add to.
 void register_type(lua_State *L, const object_type *type) {
   static const luaL_Reg closers[] = {{"__gc", close_object}, {"__close", close_object}, {0}};
   lua_newtable(L);
@@ -76,4 +76,12 @@ void register_type(lua_State *L, const object_type *type) {
   lua_pushcclosure(L, index_object, 2);
   lua_setfield(L, -2, "__index");
   lua_setfield(L, -2, "metatable");
+  lua_setfield(L, -2, short_name(type->name));
+}
+
+void add_methods(lua_State *L, const char *type, const luaL_Reg *methods) {
+  lua_getfield(L, -1, short_name(type));
+  lua_getfield(L, -1, "methods");
+  luaL_setfuncs(L, methods, 0);
+  lua_pop(L, 2);
 }

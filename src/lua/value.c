@@ -118,6 +118,12 @@ bool to_scalar(lua_State *L, int index, swcl_scalar *scalar) {
   return complex || is_unsigned;
 }
 
+bool to_element(lua_State *L, int index, swcl_scalar *scalar) {
+  if (!lua_isboolean(L, index)) return to_scalar(L, index, scalar);
+  *scalar = (swcl_scalar){.kind = SWCL_TRUTH, .integer = lua_toboolean(L, index)};
+  return true;
+}
+
 swcl_scalar check_scalar(lua_State *L, int index, const char *what) {
   swcl_scalar scalar;
   if (to_scalar(L, index, &scalar)) return scalar;
@@ -131,6 +137,8 @@ void push_scalar(lua_State *L, swcl_scalar scalar) {
     lua_createtable(L, 0, 2);
     SET(L, number, "re", scalar.re);
     SET(L, number, "im", scalar.im);
+  } else if (scalar.kind == SWCL_TRUTH) {
+    lua_pushboolean(L, scalar.integer != 0);
   } else {
     lua_pushinteger(L, scalar.integer);
   }

@@ -1,0 +1,3 @@
+#include "binding.h"
+
+void add_npy(lua_State *L) { (void)L; }

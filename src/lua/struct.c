@@ -1,0 +1,3 @@
+#include "binding.h"
+
+void add_structs(lua_State *L) { (void)L; }
