@@ -45,7 +45,7 @@ $(call objects,compute): $(wildcard src/compute/kernels/*.cl)
 $(call objects,array): $(wildcard src/array/kernels/*.cl)
 $(call objects,blas): $(wildcard src/blas/kernels/*.cl)
 
-$(LIBRARY): $(call objects,base loader store isolate runtime compute array embed blas)
+$(LIBRARY): $(call objects,base loader store isolate runtime compute array npy embed blas)
 	@mkdir -p $(@D)
 	@$(LINK_SHARED) -Wl,-soname,$(SONAME) -Wl,-Bsymbolic-functions -o $@ $^ -ldl -lm
 	@ln -sf $(SONAME) $(@D)/libswitchcl.so

@@ -48,10 +48,15 @@ bench: support
 
 LUA_LS ?= lua-language-server
 C_FILES := $(sort $(shell find include src spec examples -name '*.[ch]' 2>/dev/null))
+CXX_FILES := $(sort $(shell find src/octave -name '*.cc' 2>/dev/null))
+# As system headers, so that Octave's own code is not judged.
+OCTAVE_TIDY_FLAGS ?= -std=gnu++17 -Wall -Wextra -Iinclude \
+  $(patsubst -I%,-isystem %,$(shell mkoctfile -p INCFLAGS))
 lint: lint-format lint-lua lint-types lint-tidy
 
 lint-format: | packages
-	@clang-format --dry-run --Werror $(C_FILES) $(shell find src examples -name '*.cl' -o -name '*.cpp')
+	@clang-format --dry-run --Werror $(C_FILES) $(CXX_FILES) \
+	  $(shell find src examples -name '*.cl' -o -name '*.cpp')
 
 lint-lua: | packages
 	luacheck --quiet --no-color . .busted .luacheckrc
@@ -62,7 +67,13 @@ lint-types:
 	$(LUA_LS) --check lua --checklevel Warning --configpath "$(CURDIR)/.luarc.json" \
 	  --logpath "$(abspath $(BUILD))/lint/log" --metapath "$(abspath $(BUILD))/lint/meta"
 
-lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(filter %.c,$(C_FILES)))
+lint-tidy: $(patsubst %,$(BUILD)/lint/%.tidy,$(basename $(CXX_FILES) $(filter %.c,$(C_FILES))))
+
+$(BUILD)/lint/%.tidy: %.cc $(filter %.h,$(C_FILES)) .clang-tidy | packages
+	@mkdir -p $(@D)
+	@echo "  TIDY $<"
+	@clang-tidy --quiet $< -- $(OCTAVE_TIDY_FLAGS) $(CPPFLAGS) -fno-caret-diagnostics
+	@touch $@
 
 $(BUILD)/lint/%.tidy: %.c $(filter %.h,$(C_FILES)) .clang-tidy | packages
 	@mkdir -p $(@D)
