@@ -11,6 +11,7 @@
 
 enum {
   MIB = 1 << 20,
+  POOL_BUFFERS = 1 << 15,        // Oclgrind allows 2^16 - 1 buffers in all
   SHARED_POOL_LIMIT = 256 * MIB, // where device memory is the host's
   // A host that runs ahead of its device could otherwise leave any amount waiting to be freed.
   RELEASED_LIMIT = 256 * MIB,
@@ -27,43 +28,44 @@ static uint64_t pool_limit(const swcl_device *device) {
   return own_memory || share < SHARED_POOL_LIMIT ? share : SHARED_POOL_LIMIT;
 }
 
-static cl_mem pool_remove(swcl_pool *pool, size_t index) {
-  struct swcl_pooled *slot = &pool->slots[index];
-  cl_mem memory = slot->memory;
-  pool->bytes -= slot->size;
-  memmove(slot, slot + 1, (--pool->count - index) * sizeof *slot);
-  return memory;
-}
-
 static void give_back(swcl_device *device, cl_mem memory, size_t size) {
   device->cl->clReleaseMemObject(memory);
   device->pool.released += size;
 }
 
-static void evict_oldest(swcl_device *device) {
-  size_t size = device->pool.slots[0].size;
-  give_back(device, pool_remove(&device->pool, 0), size);
+static void evict_one(swcl_device *device) {
+  size_t size = swcl_pool_stalest(&device->pool.idle);
+  give_back(device, swcl_pool_take(&device->pool.idle, size), size);
 }
 
 void swcl_pool_empty(swcl_device *device) {
-  while (device->pool.count) evict_oldest(device);
+  while (device->pool.idle.count) evict_one(device);
+}
+
+// A driver that allocates at first use runs out in a launch or a transfer. The host then collects
+// its garbage and repeats the call, so what it frees must reach the driver too.
+void swcl_memory_ran_out(swcl_device *device) {
+  swcl_pool_empty(device);
+  device->pool.scarce = true;
+}
+
+static bool keep(swcl_device *device, const swcl_buffer *buffer) {
+  swcl_pool *idle = &device->pool.idle;
+  uint64_t limit = pool_limit(device);
+  if (buffer->shared || buffer->size > limit || buffer->epoch != device->runtime->epoch ||
+      device->pool.scarce)
+    return false;
+  while (idle->count == POOL_BUFFERS || idle->bytes + buffer->size > limit) evict_one(device);
+  return swcl_pool_put(idle, buffer->memory, buffer->size);
 }
 
 static void drop(swcl_resource *resource) {
   swcl_buffer *buffer = (swcl_buffer *)resource;
   swcl_device *device = resource->device;
-  swcl_pool *pool = &device->pool;
   if (!buffer->memory) return;
   bytes_in_use -= buffer->size;
-  pool->in_use -= buffer->size;
-  uint64_t limit = pool_limit(device);
-  if (buffer->shared || buffer->size > limit || buffer->epoch != device->runtime->epoch) {
-    give_back(device, buffer->memory, buffer->size);
-    return;
-  }
-  while (pool->count == SWCL_POOL_SLOTS || pool->bytes + buffer->size > limit) evict_oldest(device);
-  pool->slots[pool->count++] = (struct swcl_pooled){buffer->memory, buffer->size};
-  pool->bytes += buffer->size;
+  device->pool.in_use -= buffer->size;
+  if (!keep(device, buffer)) give_back(device, buffer->memory, buffer->size);
 }
 
 static swcl_status allocate(swcl_device *device, size_t size, cl_mem *memory, swcl_error *error) {
@@ -80,12 +82,9 @@ static swcl_status allocate(swcl_device *device, size_t size, cl_mem *memory, sw
 
 static swcl_status obtain(swcl_device *device, size_t size, cl_mem *memory, swcl_error *error) {
   const swcl_device_info *info = &device->about.info;
-  swcl_pool *pool = &device->pool;
-  for (size_t i = pool->count; i-- > 0;)
-    if (pool->slots[i].size == size) {
-      *memory = pool_remove(pool, i);
-      return SWCL_OK;
-    }
+  swcl_device_memory *pool = &device->pool;
+  pool->scarce = false;
+  if ((*memory = swcl_pool_take(&pool->idle, size))) return SWCL_OK;
   if (size > info->max_allocation)
     return SWCL_FAIL(error, SWCL_MEMORY,
                      "%zu bytes were asked for, but %s allows %" PRIu64 " in one array", size,
@@ -96,7 +95,7 @@ static swcl_status obtain(swcl_device *device, size_t size, cl_mem *memory, swcl
                      "%zu bytes were asked for, but arrays already take %" PRIu64 " of the %" PRIu64
                      " on %s; close some",
                      size, pool->in_use, info->global_memory, device->about.label);
-  if (pool->in_use + pool->bytes + size > info->global_memory / 8 * 7) swcl_pool_empty(device);
+  if (pool->in_use + pool->idle.bytes + size > info->global_memory / 8 * 7) swcl_pool_empty(device);
   swcl_status status = allocate(device, size, memory, error);
   if (status != SWCL_MEMORY) return status;
   swcl_pool_empty(device);

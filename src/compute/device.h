@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/hash.h"
+#include "compute/pool.h"
 #include "loader/fault.h"
 #include "loader/runtime.h"
 
@@ -20,17 +21,13 @@ typedef struct swcl_resource {
   void (*drop)(struct swcl_resource *); // releases the OpenCL objects; called once
 } swcl_resource;
 
-enum { SWCL_POOL_SLOTS = 256 };
-
-// Buffers that no array uses any more, oldest first; see buffer.c.
+// See buffer.c.
 typedef struct {
-  struct swcl_pooled {
-    cl_mem memory;
-    size_t size;
-  } slots[SWCL_POOL_SLOTS];
-  size_t count;
-  uint64_t bytes, in_use, released;
-} swcl_pool;
+  swcl_pool idle;
+  uint64_t in_use;   // bytes
+  uint64_t released; // bytes given back to the driver since the queue was last empty
+  bool scarce;       // a call ran out of memory, and no buffer has been asked for since
+} swcl_device_memory;
 
 struct swcl_device {
   swcl_device_description about;
@@ -51,7 +48,7 @@ struct swcl_device {
   bool prints;               // some program calls printf
 
   swcl_resource *resources;
-  swcl_pool pool;
+  swcl_device_memory pool;
   struct swcl_library *libraries; // see library.c
   swcl_event *spans;              // the events that have begun and not ended; see queue.c
   cl_event pace;
@@ -77,7 +74,9 @@ swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
                                swcl_device **device, swcl_error *error);
 
 swcl_status swcl_device_enter(swcl_device *device, swcl_error *error);
+void swcl_memory_ran_out(swcl_device *device);
 static inline swcl_status swcl_device_leave(swcl_device *device, swcl_status status) {
+  if (status == SWCL_MEMORY) swcl_memory_ran_out(device);
   pthread_mutex_unlock(device->lock);
   return status;
 }
