@@ -1,15 +1,20 @@
 #include "loader/owners.h"
 
+#include "loader/shortcut.h"
+
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
 
-_Atomic(const swcl_route *) swcl_shortcuts[SWCL_SHORTCUTS];
-atomic_uint swcl_detours;
 const char swcl_isolated_mark;
 
 // Both lists only grow, at their heads, and so are read without a lock.
-static _Atomic(swcl_route *) routes;
+static _Atomic(struct route *) routes;
+struct route {
+  const void *dispatch;
+  const swcl_table *table;
+  struct route *next;
+};
 static _Atomic(struct opaque_table *) opaque_tables;
 struct opaque_table {
   const swcl_table *table;
@@ -60,27 +65,29 @@ static bool add_opaque(const swcl_platform *platform) {
   struct opaque_table *added = malloc(sizeof *added);
   if (!added) return false;
   *added = (struct opaque_table){platform->cl, opaque_tables};
-  swcl_detours++;
+  swcl_shortcuts_block();
   opaque_tables = added;
   return true;
 }
 
-static bool add_route(const swcl_platform *platform) {
+// The platforms of a cl_khr_icd 2.0 driver may share a dispatch table and yet differ in their
+// entries, so its table names an owner only if the platform is `alone`.
+static bool add_route(const swcl_platform *platform, bool alone) {
   const cl_icd_dispatch *dispatch = *(const cl_icd_dispatch *const *)platform->id;
-  if (swcl_dispatch_is_tagged(dispatch)) return true;
-  swcl_route *added = malloc(sizeof *added);
+  if (swcl_dispatch_is_tagged(dispatch) && !alone) return true;
+  struct route *added = malloc(sizeof *added);
   if (!added) return false;
-  *added = (swcl_route){dispatch, *platform->cl, routes};
+  *added = (struct route){dispatch, platform->cl, routes};
   routes = added;
-  if (!swcl_shortcuts[swcl_shortcut_slot(dispatch)])
-    swcl_shortcuts[swcl_shortcut_slot(dispatch)] = added;
+  swcl_shortcut_add(dispatch, platform->cl);
   return true;
 }
 
 bool swcl_owners_add(const swcl_runtime *runtime, bool opaque) {
   for (size_t i = 0; i < runtime->platform_count; i++) {
     const swcl_platform *platform = &runtime->platforms[i];
-    if (!(opaque ? add_opaque : add_route)(platform)) return false;
+    if (!(opaque ? add_opaque(platform) : add_route(platform, runtime->platform_count == 1)))
+      return false;
     swcl_owners_note(platform->id, platform->cl);
   }
   for (size_t i = 0; i < runtime->device_count; i++)
@@ -105,8 +112,8 @@ swcl_owner swcl_owner_of(const void *handle) {
   const swcl_table *noted = noted_table(handle);
   if (noted || !may_be_pointer(handle)) return (swcl_owner){.table = noted};
   const void *const *words = handle;
-  for (const swcl_route *route = routes; route; route = route->next)
-    if (route->dispatch == words[0]) return (swcl_owner){.table = &route->table};
+  for (const struct route *route = routes; route; route = route->next)
+    if (route->dispatch == words[0]) return (swcl_owner){.table = route->table};
   if (!may_be_pointer(words[0])) return (swcl_owner){0};
   if (*(const void *const *)words[0] == &swcl_isolated_mark)
     return (swcl_owner){.table = ((const swcl_runtime *)words[0])->platforms[0].cl};

@@ -7,27 +7,6 @@
 
 #include "loader/runtime.h"
 
-#include <stdatomic.h>
-
-#define SWCL_HIDDEN __attribute__((visibility("hidden")))
-
-typedef struct swcl_route {
-  const void *dispatch;
-  swcl_table table;
-  struct swcl_route *next;
-} swcl_route;
-
-enum { SWCL_SHORTCUTS = 256 };
-
-// The route of a vendor driver, by its dispatch table. Of two that share a slot, one is left out.
-extern SWCL_HIDDEN _Atomic(const swcl_route *) swcl_shortcuts[SWCL_SHORTCUTS];
-static inline size_t swcl_shortcut_slot(const void *dispatch) {
-  return ((uintptr_t)dispatch >> 5) % SWCL_SHORTCUTS;
-}
-
-// Counts the reasons not to take a shortcut: tracing, full libraries, and pinned threads.
-extern SWCL_HIDDEN atomic_uint swcl_detours;
-
 // The first word of an isolated runtime points here.
 extern const char swcl_isolated_mark;
 

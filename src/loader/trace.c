@@ -1,6 +1,6 @@
 #include "loader/trace.h"
 
-#include "loader/owners.h"
+#include "loader/shortcut.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,7 +12,7 @@ bool swcl_tracing;
 __attribute__((constructor)) static void read_setting(void) {
   const char *setting = secure_getenv("SWITCHCL_TRACE");
   swcl_tracing = setting && setting[0] && strcmp(setting, "0") != 0;
-  if (swcl_tracing) swcl_detours++;
+  if (swcl_tracing) swcl_shortcuts_block();
 }
 
 void swcl_trace(const char *format, ...) {
