@@ -37,10 +37,10 @@ endif
 test-programs: all
 	@$(IN_BUILD) busted --lua=$(LUA) spec/embed/programs.lua $(SPECS)
 
+PORTS ?= aarch64 musl
 test-ports: | packages
-	+@BUILD=$(BUILD) LUA=$(LUA) spec/support/port.sh aarch64 aarch64-linux-gnu-gcc \
-	  qemu-aarch64 -L /usr/aarch64-linux-gnu
-	+@BUILD=$(BUILD) LUA=$(LUA) spec/support/port.sh musl musl-gcc
+	+@for port in $(PORTS); do \
+	  BUILD=$(BUILD) LUA=$(LUA) spec/support/port.sh $$port $(SPECS) || exit; done
 
 # BENCH names the benchmarks to run; without it, all do.
 bench: support

@@ -24,6 +24,20 @@ describe("switchcl run", function()
       :format(shell.quote(folder), "'cd / && ls $SWITCHCL_RUNTIME'")), folder .. "/libicd1.so\n")
   end)
 
+  it("is the fallback for a library whose imports cannot be rebound", function()
+    local client = shell.folder() .. "/libclient.so"
+    assert.same({ "", 0 }, { shell.run(("cc -Isrc -fPIC -shared -Wl,-z,now,-z,relro -o %s %s")
+      :format(shell.quote(client), "spec/support/libraries/client.c -l:libOpenCL.so.1")) })
+    local function platform_by(prefix)
+      local output = shell.run(("%s %s %s"):format(prefix,
+        shell.quote(shell.build .. "/spec/sealed_imports"), shell.quote(client)),
+        { OCL_ICD_VENDORS = "pocl.icd" })
+      return output:match "^unsupported: [^\n]*`switchcl run`[^\n]*\n(.*)\n$"
+    end
+    assert.equal("Portable Computing Language", platform_by "SWITCHCL_RUNTIME=oclgrind-rt")
+    assert.equal("Oclgrind", platform_by "switchcl run --runtime oclgrind-rt --")
+  end)
+
   local RUN = "switchcl run --runtime oclgrind -- "
 
   it("passes on arguments, input and the exit status", function()

@@ -63,6 +63,11 @@ describe("sharing", function()
     expect.error("argument", function() pocl():wrap(pocl():zeros(0):handle(), 0) end, "NULL")
   end)
 
+  it("refuses a queue that runs out of order, and leaves it to its owner", function()
+    assert.same({ "argument: the queue runs out of order; give one that is in order; 1\n" ..
+      "wrapped; 1\n", 0 }, { shell.host("wrap_queue", "pocl") })
+  end)
+
   it("says that it cannot wrap what is isolated", function()
     local device = devices.shared("oclgrind", true)
     local array = device:zeros(4)

@@ -102,6 +102,15 @@ describe("discovery", function()
     assert.equal("acme blanks bom comment cr crlf nul", working { OCL_ICD_VENDORS = folder })
   end)
 
+  it("passes over names that do not end in .icd, but opens a .ICD file that is named", function()
+    local upper = shell.write(folder .. "/LOUD.ICD", mock "two")
+    shell.write(folder .. "/old.icd.off", mock "three")
+    assert.equal("acme", working { OCL_ICD_VENDORS = folder })
+    assert.equal("LOUD", working { OCL_ICD_VENDORS = upper })
+    local device <close> = assert(cl.open(upper))
+    assert.equal("LOUD", device.runtime)
+  end)
+
   it("gives the reason for each that it rejects, and keeps the rest", function()
     local cases = {
       blank = { " \n", "names no library" },

@@ -51,7 +51,8 @@ end)
 
 describe("what is shipped", function()
   it("needs only the C library and itself, and imports no OpenCL function", function()
-    for _, file in ipairs { "libswitchcl.so.0", "switchcl/worker", "switchcl/libOpenCL.so.1",
+    local worker = os.getenv "PORT_EMULATED" and "switchcl/worker.elf" or "switchcl/worker"
+    for _, file in ipairs { "libswitchcl.so.0", worker, "switchcl/libOpenCL.so.1",
       "lua/5.4/switchcl/core.so" } do
       local path = shell.quote(shell.build .. "/lib/" .. file)
       local needed = words(shell.run("readelf -d " .. path), "%(NEEDED%)[^[]*%[(%a+)")

@@ -29,6 +29,9 @@ describe("twelve threads", function()
 end)
 
 describe("CLBlast", function()
+  local AUDITOR = shell.build .. "/spec/libno_loader.so"
+  local WITHOUT_LOADER = os.getenv "PORT_EMULATED" and { QEMU_SET_ENV = "LD_AUDIT=" .. AUDITOR }
+    or { LD_AUDIT = AUDITOR }
   local PRODUCT = [[
     local a = assert(cl.open { runtime = %q, isolate = %s }):array { { 1, 2 }, { 3, 4 } }
     local function product(backend)
@@ -48,7 +51,7 @@ describe("CLBlast", function()
         product "clblast"
         for line in io.lines "/proc/self/maps" do
           if line:find " r%-xp .*/libOpenCL" then print(line:match "/.*") end
-        end]], { LD_AUDIT = shell.build .. "/spec/libno_loader.so" })
+        end]], WITHOUT_LOADER)
       assert.equal(0, status, output)
       assert.matches("^clblast\ttrue\n[^\n]*/lib/switchcl/libOpenCL.so.1\n$", output)
     end)

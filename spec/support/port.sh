@@ -1,19 +1,54 @@
 #!/bin/sh
-# port.sh NAME CC [EMULATOR...]: builds the library for another system in $BUILD/NAME, and runs the
-# specs that need no driver on it.
+# port.sh aarch64|musl [BUSTED'S ARGUMENTS...]: builds everything for another system in $BUILD/NAME,
+# and runs specs on it. aarch64 gets Debian's arm64 Lua and drivers, under qemu-user. musl has
+# neither, so this system's Lua runs those specs that need only C programs and fake drivers.
 set -eu
-BUILD=${BUILD:-build}/$1
-compiler=$2
-shift 2
+port=$1
+shift
+mkdir -p "${BUILD:=build}/$port/include"
+BUILD=$(cd "$BUILD/$port" && pwd)
+export BUILD
 
 # The headers that are the same everywhere, without this system's C library around them.
-mkdir -p "$BUILD/include"
+native=/usr/include/$(cc -print-multiarch)
 ln -sf /usr/include/CL /usr/include/xxhash.h /usr/include/linux /usr/include/asm-generic \
-  "/usr/include/$(cc -print-multiarch)/asm" "$BUILD/include"
-flags="-idirafter $BUILD/include"
+  "$native/asm" "$native/lua5.4-deb-multiarch.h" "$BUILD/include"
 
-${MAKE:-make} BUILD="$BUILD" CC="$compiler" CPPFLAGS="$flags" CFLAGS="-O1 -Werror" \
-  "$BUILD/lib/switchcl/libOpenCL.so.1" "$BUILD/lib/switchcl/worker" "$BUILD/spec/adopter" \
-  "$BUILD/spec/call_entries" "$BUILD/spec/routing" "$BUILD/spec/libmock.so" "$BUILD/spec/libopaque.so"
-BUILD=$BUILD PORT_CC="$compiler $flags" PORT_RUN="$*" \
-  spec/support/env.sh busted --lua="${LUA:-lua5.4}" spec/embed/portable_spec.lua
+# build CC: sets PORT_CC too, for the specs that compile.
+build() {
+  export PORT_CC="$1 -idirafter $BUILD/include"
+  ${MAKE:-make} BUILD="$BUILD" CC="$PORT_CC" CFLAGS="-O1 -Werror" all $(
+    for name in $hosts libmock.so libopaque.so libno_loader.so; do echo "$BUILD/spec/$name"; done)
+}
+hosts="adopter call_entries keep_signals many_drivers many_threads own_loader routing sealed_imports"
+
+# emulate PROGRAM SCRIPT: the kernel may have no binfmt_misc entry for qemu, so scripts start it.
+emulate() {
+  printf '#!/bin/sh\nexec qemu-aarch64 -cpu cortex-a72 -L "%s" "%s" "$@"\n' "$root" "$1" > "$2"
+  chmod +x "$2"
+}
+
+case $port in
+aarch64)
+  root=$BUILD/root
+  spec/support/foreign_root.sh "$root" arm64 lua5.4 lua-busted lua-argparse lua-dkjson \
+    pocl-opencl-icd mesa-opencl-icd oclgrind libclblast1
+  build aarch64-linux-gnu-gcc
+  for program in lib/switchcl/worker $(printf 'spec/%s ' $hosts); do
+    program=$BUILD/$program
+    [ "$(head -c 2 "$program")" = '#!' ] || mv "$program" "$program.elf"
+    emulate "$program.elf" "$program"
+  done
+  emulate "$root/usr/bin/lua5.4" "$BUILD/bin/lua5.4"
+  [ $# != 0 ] || set -- spec/loader spec/embed/portable_spec.lua
+  PORT_EMULATED=1 SWITCHCL_SPEC_RUNS=1 spec/support/env.sh lua5.4 "$root/usr/bin/busted" "$@"
+  ;;
+musl)
+  build musl-gcc
+  spec/support/env.sh busted --lua="${LUA:-lua5.4}" "${@:-spec/embed/portable_spec.lua}"
+  ;;
+*)
+  echo "There is no port called $port." >&2
+  exit 2
+  ;;
+esac

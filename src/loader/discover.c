@@ -40,12 +40,19 @@ static const struct {
     {"OpenCL", "apple"},
 };
 
+// For a file that the user names. In a folder only the lower case counts, as for the ICD loaders,
+// so that switchcl loads no driver that they would pass over.
+static bool names_icd_file(const char *path) {
+  const char *extension = strrchr(path, '.');
+  return extension && (strcmp(extension, ".icd") == 0 || strcmp(extension, ".ICD") == 0);
+}
+
 // A driver that we know has one name wherever it is found; any other is named after its file.
 static char *plain_name(const char *path, const char *origin) {
   const char *file = swcl_base_name(path);
   for (size_t i = 0; i < SWCL_COUNT(familiar_names); i++)
     if (swcl_starts_with(file, familiar_names[i].file)) return strdup(familiar_names[i].name);
-  if (swcl_ends_with(origin, ".icd")) {
+  if (names_icd_file(origin)) {
     file = swcl_base_name(origin);
     return strndup(file, strlen(file) - strlen(".icd"));
   }
@@ -168,7 +175,7 @@ static void add_vendors(swcl_candidates *list) {
     add_folder(list, folder, moved ? "OPENCL_VENDOR_PATH" : NULL, NULL);
   } else if (swcl_is_folder(vendors)) {
     add_folder(list, vendors, "OCL_ICD_VENDORS", NULL);
-  } else if (swcl_ends_with(vendors, ".icd")) {
+  } else if (names_icd_file(vendors)) {
     struct stat info;
     char *inside = strchr(vendors, '/') ? NULL : swcl_format("%s/%s", folder, vendors);
     add_icd_file(list, inside && stat(inside, &info) == 0 ? inside : vendors, NULL);
@@ -226,7 +233,7 @@ swcl_status swcl_discover(swcl_candidates *list, swcl_error *error) {
 
 swcl_status swcl_discover_one(const char *wanted, swcl_candidates *list,
                               const swcl_candidate **found, swcl_error *error) {
-  bool is_icd = swcl_ends_with(wanted, ".icd");
+  bool is_icd = names_icd_file(wanted);
   if (is_icd || strchr(wanted, '/') || strstr(wanted, ".so")) {
     if (is_icd)
       add_icd_file(list, wanted, NULL);
