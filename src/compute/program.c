@@ -9,11 +9,13 @@ static void drop(swcl_resource *resource) {
   swcl_compiled_free(resource->device, &((swcl_program *)resource)->compiled);
 }
 
-static swcl_status build(swcl_device *device, const swcl_source *source, double timeout,
+// On success the program has taken the source over.
+static swcl_status build(swcl_device *device, swcl_source *source, double timeout,
                          swcl_program **result, swcl_error *error) {
   swcl_program *program = calloc(1, sizeof *program);
   if (!program) return SWCL_NO_MEMORY(error);
   swcl_resource_attach(&program->resource, device, drop);
+  program->references = 1;
   if (timeout == 0) timeout = device->about.options.timeout;
   swcl_compile_request request = {source, timeout ? timeout : SWCL_BUILD_DEADLINE, true, NULL};
   swcl_status status = swcl_compile(device, &request, &program->compiled, error);
@@ -28,6 +30,8 @@ static swcl_status build(swcl_device *device, const swcl_source *source, double 
     return status;
   }
   device->prints |= source->incomplete || strstr(source->text.data, "printf");
+  program->source = *source;
+  *source = (swcl_source){0};
   *result = program;
   return SWCL_OK;
 }
@@ -47,8 +51,10 @@ swcl_status swcl_program_build(swcl_device *device, const char *text, size_t len
 }
 
 void swcl_program_release(swcl_program *program) {
-  if (!program) return;
+  if (!program || --program->references > 0) return;
   swcl_resource_detach(&program->resource);
+  swcl_source_free(&program->source);
+  swcl_text_free(&program->agreed);
   swcl_text_free(&program->log);
   swcl_strings_free(&program->lines);
   free(program);
