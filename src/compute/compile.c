@@ -86,7 +86,7 @@ static swcl_status compile(swcl_device *device, const swcl_compile_request *requ
   bool cacheable = !request->source->incomplete;
   if (cacheable && swcl_cache_get(key, parts, SWCL_COUNT(parts))) {
     swcl_status status = load_binary(device, request->source, binary, options, result, error);
-    if (status == SWCL_OK) return status;
+    if (status == SWCL_OK || status == SWCL_MEMORY) return status; // the entry is not at fault
     swcl_cache_forget(key);
     if (status == SWCL_CRASH || status == SWCL_TIMEOUT) return status;
     swcl_compiled_free(device, result);

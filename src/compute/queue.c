@@ -13,19 +13,40 @@ struct swcl_event {
   bool open;
 };
 
-static void hold(const swcl_table *cl, cl_event *slot, cl_event event) {
-  if (event) cl->clRetainEvent(event);
+static void let_go(const swcl_table *cl, cl_event *slot) {
   if (*slot) cl->clReleaseEvent(*slot);
-  *slot = event;
+  *slot = NULL;
 }
 
-void swcl_queue_forget(swcl_device *device) { hold(device->cl, &device->pace, NULL); }
+static swcl_status hold(const swcl_table *cl, cl_event *slot, cl_event event, swcl_error *error) {
+  SWCL_TRY(SWCL_CALL(cl, error, clRetainEvent, event));
+  let_go(cl, slot);
+  *slot = event;
+  return SWCL_OK;
+}
+
+// Callers answer SWCL_MEMORY by trying again, which would repeat work that is already queued.
+static swcl_status after_queueing(swcl_status status, swcl_error *error) {
+  return status == SWCL_MEMORY ? (error->kind = SWCL_DEVICE) : status;
+}
+
+void swcl_queue_forget(swcl_device *device) { let_go(device->cl, &device->pace); }
 
 swcl_status swcl_queue_finish(swcl_device *device, swcl_error *error) {
   device->pool.released = 0;
   device->launches = 0;
   swcl_queue_forget(device);
-  return SWCL_CALL(device->cl, error, clFinish, device->queue);
+  return after_queueing(SWCL_CALL(device->cl, error, clFinish, device->queue), error);
+}
+
+static swcl_status submit(swcl_device *device, cl_event event, bool paced, swcl_error *error) {
+  const swcl_table *cl = device->cl;
+  for (swcl_event *span = device->spans; span; span = span->outer) {
+    SWCL_TRY(hold(cl, &span->last, event, error));
+    if (!span->first) SWCL_TRY(hold(cl, &span->first, event, error));
+  }
+  if (paced) SWCL_TRY(hold(cl, &device->pace, event, error));
+  return SWCL_CALL(cl, error, clFlush, device->queue);
 }
 
 swcl_status swcl_queue_kernel(swcl_device *device, cl_kernel kernel, const swcl_range *range,
@@ -39,16 +60,12 @@ swcl_status swcl_queue_kernel(swcl_device *device, cl_kernel kernel, const swcl_
                      shifted ? range->offset : NULL, range->global,
                      range->group[0] ? range->group : NULL, 0, NULL,
                      result || paced || device->spans ? &event : NULL));
-  for (swcl_event *span = device->spans; span; span = span->outer) {
-    if (!span->first) hold(cl, &span->first, event);
-    hold(cl, &span->last, event);
-  }
-  if (paced) hold(cl, &device->pace, event);
-  if (result)
+  swcl_status status = after_queueing(submit(device, event, paced, error), error);
+  if (result && status == SWCL_OK)
     *result = event;
-  else if (event)
-    cl->clReleaseEvent(event);
-  return SWCL_CALL(cl, error, clFlush, device->queue);
+  else
+    let_go(cl, &event);
+  return status;
 }
 
 static void close_span(swcl_event *event) {
@@ -61,8 +78,8 @@ static void close_span(swcl_event *event) {
 static void drop(swcl_resource *resource) {
   swcl_event *event = (swcl_event *)resource;
   close_span(event);
-  hold(resource->device->cl, &event->first, NULL);
-  hold(resource->device->cl, &event->last, NULL);
+  let_go(resource->device->cl, &event->first);
+  let_go(resource->device->cl, &event->last);
 }
 
 static swcl_status read_host_clock(swcl_device *device, double *time, swcl_error *error) {
