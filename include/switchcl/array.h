@@ -68,7 +68,7 @@ SWCL_API const swcl_variable *swcl_expression_variables(const swcl_expression *e
                                                         size_t *count);
 
 // Runs it with one operand for each variable. made[i] gets the new array for an output that was
-// not given, and NULL otherwise. Outputs may overlap inputs, but not each other.
+// not given, and NULL otherwise. Operands may overlap: all are read before any is written.
 SWCL_API swcl_status swcl_expression_run(const swcl_expression *expression,
                                          const swcl_operand *operands, size_t count,
                                          swcl_array **made, swcl_error *error);
@@ -95,6 +95,7 @@ typedef struct {
   size_t axis_count;
   bool keep;               // leave the reduced dimensions in the result, with size 1
   const swcl_dtype *dtype; // to convert the elements to first, and of a sum or product
+  int64_t origin;          // the index of a first element, for argmin and its kin
 } swcl_reduce_options;
 
 // "sum", "prod", "mean", "min", "max", "argmin", "argmax", "any", "all", "norm"; "nanmin",

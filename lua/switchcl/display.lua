@@ -6,7 +6,7 @@ local MOST_SHOWN = 400 -- elements; a larger array is abridged
 local DIGITS = { f16 = 4, bf16 = 3, f32 = 6, c64 = 6, f64 = 10, c128 = 10 }
 local GAP = "..."
 
----@param value number|switchcl.Complex
+---@param value number|boolean|switchcl.Complex
 ---@param dtype string
 ---@return string
 local function format_element(value, dtype)
@@ -14,6 +14,8 @@ local function format_element(value, dtype)
     local imaginary = format_element(value.im, dtype)
     local sign = imaginary:find "^%-" and "" or "+"
     return format_element(value.re, dtype) .. sign .. imaginary .. "i"
+  elseif dtype == "bool" then
+    return tostring(value)
   elseif value ~= value then
     return "nan"
   elseif DIGITS[dtype] then

@@ -8,6 +8,8 @@ local cl = {
   open = core.open,
   wrap_queue = core.wrap_queue,
   now = core.now,
+  elementwise = core.elementwise,
+  concatenate = core.concatenate,
   gemm = core.gemm,
   explain_gemm = core.explain_gemm,
   gemm_families = core.gemm_families,
@@ -19,15 +21,28 @@ local cl = {
 
 core.array.metatable.__tostring = require "switchcl.display"
 
-function core.array.metatable.__mul(a, b)
-  return core.gemm(a, b)
+for name, operation in pairs(core.functions) do
+  cl[name] = operation
+  core.array.methods[name] = operation
 end
 
-local seeded_random = core.device.methods.random
+---@param value any
+---@return boolean
+local function has_dimensions(value)
+  return getmetatable(value) == core.array.metatable and #value.shape > 0
+end
 
-function core.device.methods.random(device, shape, dtype, seed)
-  if seed == nil then seed = math.random(0) end
-  return seeded_random(device, shape, dtype, seed)
+function core.array.metatable.__mul(a, b)
+  if has_dimensions(a) and has_dimensions(b) then return core.gemm(a, b) end
+  return core.functions.mul(a, b)
+end
+
+for _, name in ipairs { "random", "normal" } do
+  local seeded = core.device.methods[name]
+  core.device.methods[name] = function(device, shape, dtype, seed)
+    if seed == nil then seed = math.random(0) end
+    return seeded(device, shape, dtype, seed)
+  end
 end
 
 ---@type switchcl.Device?
@@ -52,7 +67,10 @@ function cl.device()
   return default
 end
 
-local ON_DEFAULT = { "array", "empty", "zeros", "random", "from_bytes", "load", "svm", "build" }
+local ON_DEFAULT = {
+  "array", "empty", "zeros", "ones", "full", "eye", "range", "random", "normal", "from_bytes",
+  "load", "svm", "build",
+}
 
 for _, name in ipairs(ON_DEFAULT) do
   cl[name] = function(...)

@@ -48,11 +48,7 @@ swcl_status swcl_array_transpose(const swcl_array *array, swcl_array **view, swc
   if (from->rank < 2)
     return SWCL_FAIL(error, SWCL_ARGUMENT, "a transpose needs 2 dimensions, but the array has %zu",
                      from->rank);
-  swcl_layout layout = *from;
-  for (size_t i = 1; i <= 2; i++) {
-    layout.shape[from->rank - i] = from->shape[from->rank - 3 + i];
-    layout.strides[from->rank - i] = from->strides[from->rank - 3 + i];
-  }
+  swcl_layout layout = swcl_layout_transposed(from);
   return swcl_array_view(array, &layout, view, error);
 }
 

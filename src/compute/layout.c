@@ -46,6 +46,15 @@ swcl_layout swcl_layout_dense(swcl_dtype dtype, size_t rank, const int64_t *shap
   return layout;
 }
 
+swcl_layout swcl_layout_transposed(const swcl_layout *layout) {
+  swcl_layout swapped = *layout;
+  for (size_t i = 1; i <= 2; i++) {
+    swapped.shape[layout->rank - i] = layout->shape[layout->rank - 3 + i];
+    swapped.strides[layout->rank - i] = layout->strides[layout->rank - 3 + i];
+  }
+  return swapped;
+}
+
 int64_t swcl_layout_count(const swcl_layout *layout) {
   int64_t count = 1;
   for (size_t i = 0; i < layout->rank; i++) count *= layout->shape[i];

@@ -7,6 +7,9 @@
 // A row-major layout at offset 0, for a shape that swcl_shape_bytes accepts.
 swcl_layout swcl_layout_dense(swcl_dtype dtype, size_t rank, const int64_t *shape);
 
+// With its last two dimensions swapped. It must have two.
+swcl_layout swcl_layout_transposed(const swcl_layout *layout);
+
 // Refuses a layout that reaches outside `size` bytes of memory.
 swcl_status swcl_layout_check(const swcl_layout *layout, size_t size, swcl_error *error);
 

@@ -32,8 +32,8 @@ static swcl_status build(swcl_device *device, const swcl_unit *unit, cl_program 
   return status;
 }
 
-static swcl_status add_library(swcl_device *device, const swcl_unit *unit, swcl_hash key,
-                               library **result, swcl_error *error) {
+swcl_status swcl_library_add(swcl_device *device, swcl_hash key, const swcl_unit *unit,
+                             swcl_error *error) {
   library *added = calloc(1, sizeof *added);
   if (!added) return SWCL_NO_MEMORY(error);
   swcl_status status = build(device, unit, &added->program, error);
@@ -47,7 +47,7 @@ static swcl_status add_library(swcl_device *device, const swcl_unit *unit, swcl_
   }
   added->key = key;
   added->next = device->libraries;
-  *result = device->libraries = added;
+  device->libraries = added;
   return SWCL_OK;
 }
 
@@ -68,14 +68,22 @@ static swcl_status add_kernel(const swcl_device *device, library *owner, const c
   return SWCL_OK;
 }
 
-swcl_status swcl_library_find(swcl_device *device, const swcl_unit *unit, const char *name,
+// Moves it to the front, where the few that a loop uses then stay.
+static library *look_up(swcl_device *device, swcl_hash key) {
+  library **link = &device->libraries;
+  while (*link && !swcl_hash_equal((*link)->key, key)) link = &(*link)->next;
+  library *found = *link;
+  if (!found) return NULL;
+  *link = found->next;
+  found->next = device->libraries;
+  return device->libraries = found;
+}
+
+bool swcl_library_has(swcl_device *device, swcl_hash key) { return look_up(device, key) != NULL; }
+
+static swcl_status find_known(swcl_device *device, swcl_hash key, const char *name,
                               swcl_library_kernel **kernel, swcl_error *error) {
-  swcl_hash key = {0};
-  swcl_hash_add(&key, unit->parts, sizeof unit->parts);
-  swcl_hash_put(&key, unit->defines);
-  library *found = device->libraries;
-  while (found && !swcl_hash_equal(found->key, key)) found = found->next;
-  if (!found) SWCL_TRY(add_library(device, unit, key, &found, error));
+  library *found = look_up(device, key);
   if (found->refusal) {
     *error = *found->refusal;
     return swcl_failure(error);
@@ -83,6 +91,20 @@ swcl_status swcl_library_find(swcl_device *device, const swcl_unit *unit, const 
   for (*kernel = found->kernels; *kernel; *kernel = (*kernel)->next)
     if (strcmp((*kernel)->name, name) == 0) return SWCL_OK;
   return add_kernel(device, found, name, kernel, error);
+}
+
+static swcl_status make_known(swcl_device *device, const swcl_unit *unit, swcl_hash *key,
+                              swcl_error *error) {
+  swcl_hash_add(key, unit->parts, sizeof unit->parts);
+  swcl_hash_put(key, unit->defines);
+  return swcl_library_has(device, *key) ? SWCL_OK : swcl_library_add(device, *key, unit, error);
+}
+
+swcl_status swcl_library_find(swcl_device *device, const swcl_unit *unit, const char *name,
+                              swcl_library_kernel **kernel, swcl_error *error) {
+  swcl_hash key = {0};
+  SWCL_TRY(make_known(device, unit, &key, error));
+  return find_known(device, key, name, kernel, error);
 }
 
 swcl_status swcl_library_launch(swcl_device *device, swcl_library_kernel *kernel,
@@ -104,8 +126,16 @@ swcl_status swcl_library_launch(swcl_device *device, swcl_library_kernel *kernel
 swcl_status swcl_library_run(swcl_device *device, const swcl_unit *unit, const char *name,
                              const swcl_range *range, const swcl_raw *arguments, size_t count,
                              swcl_error *error) {
+  swcl_hash key = {0};
+  SWCL_TRY(make_known(device, unit, &key, error));
+  return swcl_library_run_known(device, key, name, range, arguments, count, error);
+}
+
+swcl_status swcl_library_run_known(swcl_device *device, swcl_hash key, const char *name,
+                                   const swcl_range *range, const swcl_raw *arguments, size_t count,
+                                   swcl_error *error) {
   swcl_library_kernel *kernel = NULL;
-  SWCL_TRY(swcl_library_find(device, unit, name, &kernel, error));
+  SWCL_TRY(find_known(device, key, name, &kernel, error));
   for (cl_uint i = 0; i < count; i++)
     SWCL_TRY(SWCL_CALL(device->cl, error, clSetKernelArg, kernel->kernel, i, arguments[i].size,
                        arguments[i].value));

@@ -2,7 +2,6 @@
 #include "base/embed.h"
 #include "compute/array.h"
 #include "compute/library.h"
-#include "compute/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -172,22 +171,30 @@ swcl_status swcl_array_fill(swcl_array *array, const swcl_scalar *value, swcl_er
   return SWCL_WITH(swcl_device_of(array), error, produce(array, from_element, element, error));
 }
 
-static swcl_status from_seed(const swcl_array *dense, const void *seed, swcl_error *error) {
-  swcl_dtype part = swcl_dtypes[dense->layout.dtype].part;
-  size_t bytes = swcl_layout_bytes(&dense->layout), size = swcl_dtypes[part].size;
+typedef struct {
+  swcl_generator generate;
+  const void *context;
+} generation;
+
+static swcl_status from_generator(const swcl_array *dense, const void *context, swcl_error *error) {
+  const generation *self = context;
+  swcl_dtype dtype = dense->layout.dtype;
+  size_t bytes = swcl_layout_bytes(&dense->layout), size = swcl_dtypes[dtype].size;
   char *chunk = malloc(at_most(bytes, CHUNK));
   swcl_status status = chunk ? SWCL_OK : SWCL_NO_MEMORY(error);
   for (size_t start = 0; start < bytes && status == SWCL_OK; start += CHUNK) {
     size_t length = at_most(bytes - start, CHUNK);
-    swcl_random_fill(part, *(const uint64_t *)seed, start / size, length / size, chunk);
-    status = write_part(dense, start, chunk, length, error);
+    status = self->generate(dtype, self->context, start / size, length / size, chunk, error);
+    if (status == SWCL_OK) status = write_part(dense, start, chunk, length, error);
   }
   free(chunk);
   return status;
 }
 
-swcl_status swcl_array_randomize(swcl_array *array, uint64_t seed, swcl_error *error) {
-  return SWCL_WITH(swcl_device_of(array), error, produce(array, from_seed, &seed, error));
+swcl_status swcl_array_generate(swcl_array *array, swcl_generator generate, const void *context,
+                                swcl_error *error) {
+  return SWCL_WITH(swcl_device_of(array), error,
+                   produce(array, from_generator, &(generation){generate, context}, error));
 }
 
 // Fills `dense` with the array itself or a dense copy, and a reference to its buffer.

@@ -35,96 +35,12 @@ static size_t size_in_bytes(lua_State *L, const swcl_layout *layout) {
   return bytes;
 }
 
-// ---- Methods of a device, which is at index 1
-
-static swcl_array *create(lua_State *L, const swcl_layout *layout) {
-  swcl_array **array = push_array(L, 1);
-  CHECK(L, swcl_array_create(check_object(L, 1, DEVICE, "self"), layout->dtype, layout->rank,
-                             layout->shape, array, &error));
-  return *array;
-}
-
-// From a shape at `index` and a type after it.
-static swcl_array *create_shaped(lua_State *L, int index) {
-  check_object(L, 1, DEVICE, "self");
-  swcl_layout layout = {.dtype = check_dtype(L, index + 1)};
-  layout.rank = check_integers(L, index, "the shape", layout.shape, SWCL_MAX_RANK);
-  return create(L, &layout);
-}
-
-static int new_empty(lua_State *L) { return create_shaped(L, 2), 1; }
-
-static int new_zeros(lua_State *L) {
-  swcl_array *array = create_shaped(L, 2);
-  CHECK(L, swcl_array_fill(array, &(swcl_scalar){0}, &error));
-  return 1;
-}
-
-static int new_random(lua_State *L) {
-  uint64_t seed = (uint64_t)check_integer(L, 4, "the seed");
-  swcl_array *array = create_shaped(L, 2);
-  CHECK(L, swcl_array_randomize(array, seed, &error));
-  return 1;
-}
-
-static const char *check_bytes(lua_State *L, int index, size_t *length) {
-  if (lua_type(L, index) != LUA_TSTRING)
-    raise_misuse(L, "the bytes must be a string, got %s", luaL_typename(L, index));
-  return lua_tolstring(L, index, length);
-}
-
-static int new_from_bytes(lua_State *L) {
-  size_t length;
-  const char *bytes = check_bytes(L, 2, &length);
-  swcl_array *array = create_shaped(L, 3);
-  CHECK(L, swcl_array_write(array, bytes, length, &error));
-  return 1;
-}
-
-static int new_from_table(lua_State *L) {
-  check_object(L, 1, DEVICE, "self");
-  lua_settop(L, 3);
-  swcl_layout layout = {.dtype = check_dtype(L, 3)};
-  size_t length = 0;
-  const void *bytes = pack_nested(L, 2, &layout, &length);
-  swcl_array *array = create(L, &layout);
-  CHECK(L, swcl_array_write(array, bytes, length, &error));
-  return 1;
-}
-
-const luaL_Reg array_constructors[] = {{"empty", new_empty},      {"zeros", new_zeros},
-                                       {"random", new_random},    {"from_bytes", new_from_bytes},
-                                       {"array", new_from_table}, {0}};
-
-// ---- Methods of an array
-
-static swcl_array **push_sibling(lua_State *L) {
-  self_of(L);
-  push_owner(L, 1);
-  return push_array(L, -1);
-}
-
-static int transpose(lua_State *L) {
-  swcl_array **view = push_sibling(L);
-  CHECK(L, swcl_array_transpose(self_of(L), view, &error));
-  return 1;
-}
-
-static int view(lua_State *L) {
-  lua_settop(L, 2);
-  check_options(L, 2, "the layout of a view", (const char *[]){"shape", "strides", "offset", NULL});
-  swcl_layout layout = *swcl_array_layout(self_of(L));
-  if (!push_option(L, 2, "shape", LUA_TNONE) || !push_option(L, 2, "strides", LUA_TNONE))
-    raise_misuse(L, "a view needs a shape and strides");
-  layout.rank = check_integers(L, 3, "shape", layout.shape, SWCL_MAX_RANK);
-  if (check_integers(L, 4, "strides", layout.strides, SWCL_MAX_RANK) != layout.rank)
-    raise_misuse(L, "a view needs one stride for each dimension of its shape");
-  if (push_option(L, 2, "offset", LUA_TNUMBER) &&
-      __builtin_add_overflow(layout.offset, check_integer(L, -1, "offset"), &layout.offset))
-    raise_misuse(L, "the offset of the view overflows");
-  swcl_array **result = push_sibling(L);
-  CHECK(L, swcl_array_view(self_of(L), &layout, result, &error));
-  return 1;
+swcl_array **push_sibling(lua_State *L, int index) {
+  check_object(L, index, ARRAY, "self");
+  push_owner(L, index);
+  swcl_array **array = push_array(L, -1);
+  lua_remove(L, -2);
+  return array;
 }
 
 static int copy_to(lua_State *L) {
@@ -142,19 +58,52 @@ static int copy(lua_State *L) {
   return copy_to(L);
 }
 
-static int assign(lua_State *L) {
-  lua_settop(L, 2);
+static int cast(lua_State *L) {
+  check_text(L, 2, "the element type");
+  swcl_dtype dtype = check_dtype(L, 2);
+  swcl_array **result = push_sibling(L, 1);
+  CHECK(L, swcl_array_cast(self_of(L), dtype, result, &error));
+  return 1;
+}
+
+void assign_value(lua_State *L, int to, int from) {
   swcl_scalar value;
   size_t length;
-  const char *bytes = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : NULL;
-  if (bytes)
-    CHECK(L, swcl_array_write(self_of(L), bytes, length, &error));
-  else if (to_scalar(L, 2, &value))
-    CHECK(L, swcl_array_fill(self_of(L), &value, &error));
-  else
-    CHECK(L, swcl_array_assign(self_of(L), check_object(L, 2, ARRAY, "the source"), &error));
+  const char *bytes = lua_type(L, from) == LUA_TSTRING ? lua_tolstring(L, from, &length) : NULL;
+  if (bytes) {
+    CHECK(L, swcl_array_write(check_object(L, to, ARRAY, "self"), bytes, length, &error));
+    return;
+  }
+  if (to_element(L, from, &value)) {
+    CHECK(L, swcl_array_fill(check_object(L, to, ARRAY, "self"), &value, &error));
+    return;
+  }
+  if (lua_istable(L, from)) {
+    swcl_dtype dtype = swcl_array_layout(check_object(L, to, ARRAY, "self"))->dtype;
+    lua_pushcfunction(L, new_from_table);
+    push_owner(L, to);
+    lua_pushvalue(L, from);
+    lua_pushstring(L, swcl_dtype_name(dtype));
+    lua_call(L, 3, 1);
+    from = lua_gettop(L);
+  }
+  CHECK(L, swcl_array_set(check_object(L, to, ARRAY, "self"),
+                          check_object(L, from, ARRAY, "the source"), &error));
+}
+
+static int assign(lua_State *L) {
+  lua_settop(L, 2);
+  assign_value(L, 1, 2);
   lua_settop(L, 1);
   return 1;
+}
+
+void push_element(lua_State *L, int index) {
+  swcl_dtype dtype = swcl_array_layout(check_object(L, index, ARRAY, "self"))->dtype;
+  char element[16];
+  CHECK(L, swcl_array_read(check_object(L, index, ARRAY, "self"), element, swcl_dtype_size(dtype),
+                           &error));
+  push_scalar(L, swcl_scalar_load(dtype, element));
 }
 
 // Pushes a userdata with the elements.
@@ -176,6 +125,13 @@ static int to_table(lua_State *L) {
   size_t length;
   swcl_layout layout = *swcl_array_layout(self_of(L));
   push_nested(L, &layout, download(L, &length));
+  return 1;
+}
+
+static int length_of(lua_State *L) {
+  const swcl_layout *layout = swcl_array_layout(self_of(L));
+  if (layout->rank == 0) raise_misuse(L, "a scalar array has no length");
+  lua_pushinteger(L, layout->shape[0]);
   return 1;
 }
 
@@ -202,8 +158,7 @@ static bool field(lua_State *L, const char *key) {
 static void release(void *array) { swcl_array_release(array); }
 
 static const luaL_Reg methods[] = {
-    {"t", transpose},       {"view", view},           {"to", copy_to},
-    {"copy", copy},         {"assign", assign},       {"to_bytes", to_bytes},
-    {"to_table", to_table}, {"handle", array_handle}, {0}};
-static const luaL_Reg metamethods[] = {{0}}; // the Lua layer adds them
+    {"cast", cast},         {"to", copy_to},        {"copy", copy},           {"assign", assign},
+    {"to_bytes", to_bytes}, {"to_table", to_table}, {"handle", array_handle}, {0}};
+static const luaL_Reg metamethods[] = {{"__len", length_of}, {"__newindex", assign_indexed}, {0}};
 const object_type array_type = {ARRAY, methods, metamethods, release, field};

@@ -6,13 +6,14 @@
 
 #include <lauxlib.h>
 #include <lua.h>
-#include <switchcl/compute.h>
+#include <switchcl/array.h>
 
 #define DEVICE "switchcl.device"
 #define ARRAY "switchcl.array"
 #define PROGRAM "switchcl.program"
 #define KERNEL "switchcl.kernel"
 #define EVENT "switchcl.event"
+#define EXPRESSION "switchcl.expression"
 
 // ---- error.c
 
@@ -97,6 +98,7 @@ extern const luaL_Reg record_functions[], compare_functions[], crew_functions[];
 extern const luaL_Reg array_constructors[], embed_functions[];
 
 // Each adds its types, methods and functions to the module, whose table is on top of the stack.
+void add_shapes(lua_State *L), add_operations(lua_State *L), add_reductions(lua_State *L);
 void add_structs(lua_State *L), add_blas(lua_State *L), add_npy(lua_State *L);
 
 int open_device(lua_State *L);
@@ -110,6 +112,15 @@ void push_device_info(lua_State *L, const swcl_device_info *info);
 // Pushes a closed array for the device at that index, first collecting garbage if arrays have piled
 // up.
 swcl_array **push_array(lua_State *L, int device);
+// The same, for the device of the array at that index.
+swcl_array **push_sibling(lua_State *L, int index);
+int new_from_table(lua_State *L), index_array(lua_State *L), assign_indexed(lua_State *L);
+// These take absolute indices. The first sets an array from any value that `assign` takes; the
+// second reads an array of one element.
+void assign_value(lua_State *L, int to, int from);
+void push_element(lua_State *L, int index);
+// An axis, counted from 1 or back from -1, as the library counts it.
+size_t check_axis(lua_State *L, int64_t axis, size_t rank);
 
 // Set a field of the table on top of the stack.
 #define SET(L, type, key, value) (lua_push##type(L, value), lua_setfield(L, -2, key))

@@ -16,6 +16,9 @@ int luaopen_switchcl_core(lua_State *L) {
   SET(L, string, "version", SWCL_VERSION);
   for (size_t i = 0; i < sizeof types / sizeof(void *); i++) register_type(L, types[i]);
   add_methods(L, DEVICE, array_constructors);
+  add_shapes(L);
+  add_operations(L);
+  add_reductions(L);
   add_structs(L);
   add_blas(L);
   add_npy(L);

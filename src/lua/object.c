@@ -48,7 +48,8 @@ static int index_object(lua_State *L) {
   const object_type *type = lua_touserdata(L, lua_upvalueindex(1));
   lua_settop(L, 2);
   lua_pushvalue(L, 2);
-  if (lua_rawget(L, lua_upvalueindex(2)) != LUA_TNIL || lua_type(L, 2) != LUA_TSTRING) return 1;
+  if (lua_rawget(L, lua_upvalueindex(2)) != LUA_TNIL) return 1;
+  if (lua_type(L, 2) != LUA_TSTRING) return type == &array_type ? index_array(L) : 1;
   const char *key = lua_tostring(L, 2);
   check_place(L, 1, type->name, "self");
   if (strcmp(key, "device") == 0 && type != &device_type)

@@ -70,8 +70,9 @@ size_t check_integers(lua_State *L, int index, const char *what, int64_t *values
   size_t count = lua_rawlen(L, index);
   if (count > limit)
     raise_misuse(L, "%s has at most %d dimensions, not %I", what, (int)limit, (lua_Integer)count);
-  if (count == 0 && (lua_pushnil(L), lua_next(L, index)))
-    raise_misuse(L, "%s must be a list of integers", what);
+  size_t keys = 0;
+  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
+    if (++keys > count) raise_misuse(L, "%s must be a list of integers", what);
   for (size_t i = 0; i < count; i++) {
     lua_rawgeti(L, index, (lua_Integer)i + 1);
     values[i] = check_integer(L, -1, what);

@@ -1,0 +1,62 @@
+// One launch of a generated kernel: a typed expression, its arrays, two loops and a template.
+//
+// A kernel is specialised for the types, the ranks of the loops, and whether each array's innermost
+// fast stride is 0, 1 or something else. Sizes, offsets, other strides and the host's numbers reach
+// it as `words`, one struct passed by value.
+#pragma once
+
+#include "array/loop.h"
+#include "array/typing.h"
+#include "base/text.h"
+#include "compute/library.h"
+
+// How a device likes its work cut up. A tile is what one work-group covers in one step.
+typedef struct {
+  bool serial;   // one work-item loops over a tile, for a CPU's compiler to vectorise
+  int64_t group; // work-items in a group
+} swcl_style;
+enum { SWCL_LANES = 256, SWCL_ITEMS = 4 }; // see kernels/scalar.cl
+
+swcl_style swcl_style_of(const swcl_device *device);
+
+typedef struct {
+  const char *name;     // of its kernel
+  const char *parts[2]; // of its source; known by address
+  const char *defines;
+} swcl_template;
+
+typedef struct {
+  swcl_device *device;
+  swcl_typing typing;
+  swcl_array arrays[SWCL_MAX_OPERANDS]; // by variable, broadcast; no buffer for any other kind
+  swcl_loop slow, fast;                 // neighbouring lanes take neighbouring steps of `fast`
+  swcl_template template;
+} swcl_job;
+
+// Builds the kernel if it is new, and queues `groups` work-groups. `extras` are the arguments that
+// the template declares after PARAMETERS.
+swcl_status swcl_job_run(const swcl_job *job, int64_t groups, const swcl_raw *extras, size_t count,
+                         swcl_error *error);
+
+static inline int64_t swcl_pieces(int64_t count, int64_t size) { return (count + size - 1) / size; }
+
+// ---- What job.c and source.c agree on
+
+// Words hold the numbers, by variable and then by type; then the sizes of the slow and the fast
+// dimensions; then for each array its offset and its strides in that order.
+size_t swcl_number_words(swcl_dtype dtype);
+// The first word of a variable's number in one type. Past the last variable, that of the sizes.
+size_t swcl_number_word(const swcl_typing *typing, size_t variable, swcl_dtype dtype);
+// 0, 1, or 2 for any other stride.
+int swcl_stride_class(const swcl_job *job, size_t variable);
+// Writes a number as the words that stand for it in a type.
+swcl_status swcl_number_store(const swcl_scalar *number, swcl_dtype dtype, int64_t *words,
+                              swcl_error *error);
+
+swcl_status swcl_job_source(const swcl_job *job, swcl_text *source, swcl_error *error);
+// The part of that which is the body of `compute`; see statements.c.
+swcl_status swcl_job_statements(const swcl_typing *typing, swcl_text *source, swcl_error *error);
+// How OpenCL C spells the type that values of `dtype` are computed in.
+static inline const char *swcl_c_type(swcl_dtype dtype) {
+  return swcl_dtypes[swcl_working(dtype)].c_name;
+}

@@ -1,0 +1,165 @@
+// The reductions. Each is a state, made of FIELDS, and four functions:
+//
+//   nothing()              the state of no terms
+//   lift(term, index)      the state of one
+//   merge(a, b)            the state of two states' terms together
+//   finish(state, ...)     the result, given the count of terms and the index of a first one
+//
+// T is the type of a term, P that of its parts, and CATEGORY is as in array/types.h.
+
+#define IS_FLOAT (CATEGORY >= 2)
+#define IS_COMPLEX (CATEGORY == 3)
+#define DECLARE(type, name) type name;
+#define STATE                                                                                      \
+  typedef struct {                                                                                 \
+    FIELDS(DECLARE)                                                                                \
+  } state
+
+// Knuth's two-sum: a + b is exactly *sum + what this returns.
+#define TWO_SUM(type)                                                                              \
+  INLINE type two_sum(type a, type b, type *sum) {                                                 \
+    *sum = a + b;                                                                                  \
+    type from_b = *sum - a;                                                                        \
+    return (a - (*sum - from_b)) + (b - from_b);                                                   \
+  }
+
+#if defined(SUM) && IS_FLOAT
+// Keeping what each addition rounds away gives about twice the type's precision. Once the sum is
+// infinite, `lost` is NaN and is left out.
+#define FIELDS(X) X(T, sum) X(T, lost)
+STATE;
+TWO_SUM(T)
+INLINE state nothing(void) { return (state){(T)0, (T)0}; }
+INLINE state lift(T term, long index) { return (state){term, (T)-0.0f}; }
+INLINE state merge(state a, state b) {
+  a.lost += two_sum(a.sum, b.sum, &a.sum) + b.lost;
+  return a;
+}
+INLINE T finish(state s, long count, long origin) {
+  T total = isfinite(s.lost) ? s.sum + s.lost : s.sum;
+#ifdef MEAN
+  total /= (P)count;
+#endif
+  return total;
+}
+
+#elif defined(SUM) || defined(PRODUCT)
+#define FIELDS(X) X(T, total)
+STATE;
+#ifdef SUM
+#define NEUTRAL 0
+#define COMBINE(a, b) (T)((ulong)a + (ulong)b)
+#elif IS_COMPLEX
+#define NEUTRAL (T)(1, 0)
+// A lane that took no term must not turn an infinite part into NaN.
+#define IS_ONE(z) (z.x == 1 && z.y == 0)
+#define COMBINE(a, b) IS_ONE(a) ? b : IS_ONE(b) ? a : JOIN(complex_mul_, P)(a, b)
+#elif IS_FLOAT
+#define NEUTRAL 1
+#define COMBINE(a, b) a *b
+#else
+#define NEUTRAL 1
+#define COMBINE(a, b) (T)((ulong)a * (ulong)b)
+#endif
+INLINE state nothing(void) { return (state){NEUTRAL}; }
+INLINE state lift(T term, long index) { return (state){term}; }
+INLINE state merge(state a, state b) { return (state){COMBINE(a.total, b.total)}; }
+INLINE T finish(state s, long count, long origin) { return s.total; }
+
+#elif defined(NORM)
+// Blue's method: the squares of very small and very large numbers are summed apart, scaled.
+#define LIMIT JOIN(PICK_, P)(0x1p40f, 0x1p400)
+#define SCALE JOIN(PICK_, P)(0x1p86f, 0x1p600)
+#define FIELDS(X) X(P, sum) X(P, lost) X(P, small) X(P, large)
+STATE;
+TWO_SUM(P)
+INLINE state nothing(void) { return (state){0, 0, 0, 0}; }
+INLINE state merge(state a, state b) {
+  a.lost += two_sum(a.sum, b.sum, &a.sum) + b.lost;
+  return (state){a.sum, a.lost, a.small + b.small, a.large + b.large};
+}
+INLINE state square(P x) {
+  bool small = fabs(x)<1 / LIMIT, large = fabs(x)> LIMIT;
+  x *= small ? SCALE : large ? 1 / SCALE : 1;
+  return (state){small || large ? 0 : x * x, 0, small ? x * x : 0, large ? x * x : 0};
+}
+#if IS_COMPLEX
+INLINE state lift(T term, long index) { return merge(square(term.x), square(term.y)); }
+#else
+INLINE state lift(T term, long index) { return square(term); }
+#endif
+INLINE P finish(state s, long count, long origin) {
+  P sum = s.sum + s.lost;
+  if (s.large > 0) return sqrt(s.large + sum / SCALE / SCALE) * SCALE;
+  return sum == 0 ? sqrt(s.small) / SCALE : sqrt(sum + s.small / SCALE / SCALE);
+}
+
+#else
+// The least term or the GREATEST, or if INDEXED the first place that has it.
+#ifdef GREATEST
+#define BEYOND(a, b) (a > b)
+#define FLOAT_END (-INFINITY)
+#define WHOLE_END LOWEST(T)
+#else
+#define BEYOND(a, b) (a < b)
+#define FLOAT_END INFINITY
+#define WHOLE_END HIGHEST(T)
+#endif
+#if !IS_FLOAT
+#define WORST WHOLE_END
+#define BEATS(a, b) BEYOND(a, b)
+#elif defined(SKIP_NAN)
+#define WORST NAN
+#define BEATS(a, b) (BEYOND(a, b) | (isnan(b) & !isnan(a)))
+#else
+#define WORST FLOAT_END
+#define BEATS(a, b) (BEYOND(a, b) | (isnan(a) & !isnan(b)))
+#endif
+
+#ifdef INDEXED
+#define FIELDS(X) X(T, best) X(long, index)
+STATE;
+INLINE state nothing(void) { return (state){WORST, LONG_MAX}; }
+INLINE state lift(T term, long index) { return (state){term, index}; }
+INLINE state merge(state a, state b) {
+  bool second = BEATS(b.best, a.best) | (!BEATS(a.best, b.best) & (b.index < a.index));
+  return (state){second ? b.best : a.best, second ? b.index : a.index};
+}
+INLINE long finish(state s, long count, long origin) { return s.index + origin; }
+#else
+#define FIELDS(X) X(T, best)
+STATE;
+INLINE state nothing(void) { return (state){WORST}; }
+INLINE state lift(T term, long index) { return (state){term}; }
+INLINE state merge(state a, state b) { return (state){BEATS(b.best, a.best) ? b.best : a.best}; }
+INLINE T finish(state s, long count, long origin) { return s.best; }
+#endif
+#endif
+
+// Term `at` of an output: from the arrays, or if OF_STATES from an earlier pass. ALONG is 1 if the
+// fast loop runs through the terms, and 0 if through the outputs.
+#if ALONG
+#define STEPS(output, at) output, at
+#else
+#define STEPS(output, at) at, output
+#endif
+
+INLINE state state_at(POINTERS const words *w, ulong output, ulong at) {
+  values x;
+  fetch(POINTER_NAMES w, STEPS(output, at), &x);
+  compute(w, &x);
+  return lift(x.TERM, at);
+}
+
+#if OF_STATES
+#define TAKE(output, at) earlier[(output)*length + (at)]
+#else
+#define TAKE(output, at) state_at(ARGUMENTS, output, at)
+#endif
+
+#define PUT(output, at, result)                                                                    \
+  do {                                                                                             \
+    values x;                                                                                      \
+    x.x0 = result;                                                                                 \
+    store(ARGUMENTS, STEPS(output, at), &x);                                                       \
+  } while (0)

@@ -1,0 +1,33 @@
+// The template of elementwise kernels. A group takes one tile of one row, where a row is the fast
+// loop. `sizes` holds the length of a row, that of a tile, and the tiles in a row. ROWS is defined
+// if there is more than one.
+
+KERNEL map(PARAMETERS, long4 sizes) {
+  const ulong length = sizes.s0, tile = sizes.s1;
+#ifdef ROWS
+  const ulong row = get_group_id(0) / (ulong)sizes.s2,
+              start = (get_group_id(0) - row * sizes.s2) * tile;
+#else
+  const ulong row = 0, start = get_group_id(0) * tile;
+#endif
+
+#if SERIAL
+  const ulong end = min(start + tile, length);
+  for (ulong at = start; at < end; at++) {
+    values x;
+    fetch(ARGUMENTS, row, at, &x);
+    compute(&w, &x);
+    store(ARGUMENTS, row, at, &x);
+  }
+#else
+  // All loads come before the first store, which the compiler must assume could change them.
+  const ulong first = start + get_local_id(0);
+  if (first >= length) return;
+  values x[ITEMS];
+  EACH_ITEM fetch(ARGUMENTS, row, first + item * LANES < length ? first + item * LANES : first,
+                  &x[item]);
+  EACH_ITEM compute(&w, &x[item]);
+  EACH_ITEM if (first + item * LANES < length)
+      store(ARGUMENTS, row, first + item * LANES, &x[item]);
+#endif
+}

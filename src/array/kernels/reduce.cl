@@ -1,0 +1,89 @@
+// One pass of a reduction. Each output has `length` terms, in `chunks` of `span`. With one chunk it
+// stores the result, and otherwise a state for each in `later`.
+//
+// If ALONG, a group takes one chunk of one output: its lanes take the terms in turn, and then merge
+// their states as a tree. Otherwise it takes one chunk of LANES outputs, a lane for each.
+
+// The lanes' states lie field by field, for vector loads and for the banks of local memory.
+#if SERIAL
+#define LANE_ARRAY(type, name) type lane_##name[LANES];
+#define SYNC()
+#else
+#define LANE_ARRAY(type, name) local type lane_##name[LANES];
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+#define GET_FIELD(type, name) lane_##name[index],
+#define SET_FIELD(type, name) lane_##name[lane] = kept.name;
+#define LOAD_LANE(variable, from)                                                                  \
+  state variable;                                                                                  \
+  {                                                                                                \
+    const ulong index = from;                                                                      \
+    variable = (state) { FIELDS(GET_FIELD) };                                                      \
+  }
+#define SAVE_LANE(value)                                                                           \
+  {                                                                                                \
+    const state kept = value;                                                                      \
+    FIELDS(SET_FIELD)                                                                              \
+  }
+
+KERNEL reduce(PARAMETERS, global const state *earlier, global state *later, long8 sizes) {
+  const ulong outputs = sizes.s0, length = sizes.s1, span = sizes.s2, chunks = sizes.s3;
+  const ulong block = get_group_id(0) / chunks, chunk = get_group_id(0) - block * chunks;
+  const ulong start = chunk * span, end = min(start + span, length);
+#if ALONG
+  const ulong active = min(end - start, (ulong)LANES), stride = LANES;
+#define OUTPUT block
+#define TERM_AT(step) ((step) + lane)
+#define TAKING(step) min(end - (step), (ulong)LANES)
+#else
+  const ulong active = min(outputs - block * LANES, (ulong)LANES), stride = 1;
+#define OUTPUT (block * LANES + lane)
+#define TERM_AT(step) (step)
+#define TAKING(step) active
+#endif
+  FIELDS(LANE_ARRAY)
+
+#if SERIAL
+  EACH_LANE (active) SAVE_LANE(nothing());
+  for (ulong step = start; step < end; step += stride) {
+    const ulong taking = TAKING(step);
+    EACH_LANE (taking) {
+      LOAD_LANE(own, lane);
+      SAVE_LANE(merge(own, TAKE(OUTPUT, TERM_AT(step))));
+    }
+  }
+#else
+  const ulong lane = get_local_id(0);
+  EACH_LANE (active) {
+    state own = nothing();
+    ulong at = TERM_AT(start);
+    for (; at + (ITEMS - 1) * stride < end; at += ITEMS * stride) {
+      state taken[ITEMS];
+      EACH_ITEM taken[item] = TAKE(OUTPUT, at + item * stride);
+      EACH_ITEM own = merge(own, taken[item]);
+    }
+    for (; at < end; at += stride) own = merge(own, TAKE(OUTPUT, at));
+    SAVE_LANE(own);
+  }
+#endif
+
+#if ALONG
+  for (ulong width = LANES / 2; width > 0; width /= 2) {
+    const ulong pairs = active > width ? min(active - width, width) : 0;
+    SYNC();
+    EACH_LANE (pairs) {
+      LOAD_LANE(own, lane);
+      LOAD_LANE(other, lane + width);
+      SAVE_LANE(merge(own, other));
+    }
+  }
+#endif
+
+  EACH_LANE (ALONG ? 1 : active) {
+    LOAD_LANE(own, lane);
+    if (chunks > 1)
+      later[OUTPUT * chunks + chunk] = own;
+    else
+      PUT(OUTPUT, 0, finish(own, sizes.s4, sizes.s5));
+  }
+}

@@ -1,0 +1,108 @@
+// What every generated kernel starts with: loads, stores, conversions and integer arithmetic.
+//
+//   SERIAL  1 if a group is one work-item, which loops over its lanes. A CPU's compiler vectorises
+//           such a loop more surely than it does one over work-items, and it needs no barrier.
+//   LANES   the lanes of a group
+//   ITEMS   the elements that a parallel lane loads before it uses the first
+//   WIDE    1 if double is used
+
+// A fused expression then rounds as the same operations do one by one, on every device.
+#pragma OPENCL FP_CONTRACT OFF
+#if WIDE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+
+#if SERIAL
+#define KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
+#define EACH_LANE(count) for (ulong lane = 0; lane < (count); lane++)
+#else
+#define KERNEL kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void
+#define EACH_LANE(count) if (lane < (count))
+#define EACH_ITEM _Pragma("unroll") for (int item = 0; item < ITEMS; item++)
+#endif
+
+#define LOWEST_char CHAR_MIN
+#define LOWEST_short SHRT_MIN
+#define LOWEST_int INT_MIN
+#define LOWEST_long LONG_MIN
+#define LOWEST_uchar 0
+#define LOWEST_ushort 0
+#define LOWEST_uint 0
+#define LOWEST_ulong 0
+#define LOWEST(type) ((type)JOIN(LOWEST_, type))
+#define HIGHEST(type) ((type)~LOWEST(type))
+
+// convert_int_sat and its kin should do this, but drivers differ on NaN and on the limits.
+#define TRUNCATE(type, x)                                                                          \
+  (isnan(x)               ? (type)0                                                                \
+   : (x) <= LOWEST(type)  ? LOWEST(type)                                                           \
+   : (x) >= HIGHEST(type) ? HIGHEST(type)                                                          \
+                          : (type)(x))
+
+// To nearest even. Rounding could carry a NaN's bits into infinity, so a NaN is set apart.
+INLINE ushort bf16_bits(float x) {
+  uint bits = as_uint(x);
+  return (isnan(x) ? bits | 0x400000u : bits + 0x7FFFu + (bits >> 16 & 1u)) >> 16;
+}
+
+#define LOAD_plain(p, at) p[at]
+#define LOAD_bool(p, at) (p[at] != 0)
+#define LOAD_f16(p, at) vload_half(0, p + at)
+#define LOAD_bf16(p, at) as_float((uint)p[at] << 16)
+#define STORE_plain(p, at, x) (p[at] = x)
+#define STORE_bool STORE_plain
+#define STORE_f16(p, at, x) vstore_half_rte(x, 0, p + at)
+#define STORE_bf16(p, at, x) (p[at] = bf16_bits(x))
+
+INLINE float round_to_bf16(float x) { return as_float((uint)bf16_bits(x) << 16); }
+
+// An f16 has 10 bits after its leading one, and none below 2^-24.
+INLINE float round_to_f16(float x) {
+  float size = fabs(x), binade = as_float(as_uint(fmax(size, 0x1p-14f)) & 0x7F800000u);
+  float rounded = rint(size * (1024 / binade)) * (binade / 1024);
+  return isnan(x) ? x : copysign(size >= 65520 ? INFINITY : rounded, x);
+}
+
+#if WIDE
+// A float whose last bit says whether anything was cut off, so that rounding it again to 16 bits
+// gives what rounding the double would have.
+INLINE float narrow_to_odd(double x) {
+  float near = (float)x;
+  uint bits = as_uint(near);
+  return isnan(x) || near == x ? near : as_float((bits - (fabs(near) > fabs(x))) | 1u);
+}
+#endif
+
+// A division by 0 or one that overflows would trap on a CPU.
+INLINE long mod_long(long a, long b) {
+  long rest = b == 0 || b == -1 ? 0 : a % b;
+  return rest != 0 && (rest ^ b) < 0 ? rest + b : rest;
+}
+
+INLINE long idiv_long(long a, long b) {
+  if (b == 0 || b == -1) return (ulong)a * (ulong)b;
+  return a / b - (a % b != 0 && (a ^ b) < 0);
+}
+
+INLINE ulong pow_ulong(ulong base, ulong exponent) {
+  ulong power = 1;
+  for (; exponent; exponent >>= 1, base *= base)
+    if (exponent & 1) power *= base;
+  return power;
+}
+
+INLINE long pow_long(long base, long exponent) {
+  if (exponent >= 0) return pow_ulong(base, exponent);
+  return base == 1 || base == -1 ? (exponent & 1 ? base : 1) : 0;
+}
+
+INLINE ulong mul_sat_ulong(ulong a, ulong b) { return mul_hi(a, b) ? ULONG_MAX : a * b; }
+
+INLINE long mul_sat_long(long a, long b) {
+  ulong size = mul_sat_ulong(a < 0 ? -(ulong)a : (ulong)a, b < 0 ? -(ulong)b : (ulong)b);
+  return (a ^ b) < 0 ? -min(size, 1ul << 63) : min(size, (ulong)LONG_MAX);
+}

@@ -1,0 +1,28 @@
+// One pass of a running reduction. Each output line has `length` terms, in `chunks` of `span`, and
+// a lane takes one chunk. If `totalling`, it leaves the chunk's state in `totals`. Otherwise it
+// starts from the running state that `totals` then has for the chunk before, and writes each step.
+
+KERNEL scan(PARAMETERS, global state *earlier, global state *totals, long8 sizes) {
+  const ulong outputs = sizes.s0, length = sizes.s1, span = sizes.s2, chunks = sizes.s3;
+  const ulong first = get_group_id(0) * LANES, active = min(outputs * chunks - first, (ulong)LANES);
+  const bool totalling = sizes.s4;
+#if !SERIAL
+  const ulong lane = get_local_id(0);
+#endif
+  EACH_LANE (active) {
+    const ulong chunk = (first + lane) / outputs, output = first + lane - chunk * outputs;
+    const ulong end = min((chunk + 1) * span, length);
+    state own = nothing();
+    if (!totalling && chunk > 0) own = totals[output * chunks + chunk - 1];
+    for (ulong at = chunk * span; at < end; at++) {
+      own = merge(own, TAKE(output, at));
+      if (totalling) continue;
+#if OF_STATES
+      TAKE(output, at) = own;
+#else
+      PUT(output, at, finish(own, 0, 0));
+#endif
+    }
+    if (totalling) totals[output * chunks + chunk] = own;
+  }
+}

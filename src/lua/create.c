@@ -1,0 +1,122 @@
+// The methods of a device that make arrays. The device is at index 1.
+#include "binding.h"
+
+#include <math.h>
+
+static swcl_array *create(lua_State *L, const swcl_layout *layout) {
+  swcl_array **array = push_array(L, 1);
+  CHECK(L, swcl_array_create(check_object(L, 1, DEVICE, "self"), layout->dtype, layout->rank,
+                             layout->shape, array, &error));
+  return *array;
+}
+
+// From a shape at `index` and a type after it.
+static swcl_array *create_shaped(lua_State *L, int index) {
+  check_object(L, 1, DEVICE, "self");
+  swcl_layout layout = {.dtype = check_dtype(L, index + 1)};
+  layout.rank = check_integers(L, index, "the shape", layout.shape, SWCL_MAX_RANK);
+  return create(L, &layout);
+}
+
+static int new_empty(lua_State *L) { return create_shaped(L, 2), 1; }
+
+static int filled(lua_State *L, swcl_scalar value) {
+  swcl_array *array = create_shaped(L, 2);
+  CHECK(L, swcl_array_fill(array, &value, &error));
+  return 1;
+}
+
+static int new_zeros(lua_State *L) { return filled(L, (swcl_scalar){.re = 0}); }
+static int new_ones(lua_State *L) { return filled(L, (swcl_scalar){.re = 1}); }
+
+static int new_full(lua_State *L) {
+  swcl_scalar value;
+  if (!to_element(L, 3, &value)) value = check_scalar(L, 3, "the value");
+  lua_remove(L, 3);
+  return filled(L, value);
+}
+
+static int new_eye(lua_State *L) {
+  check_object(L, 1, DEVICE, "self");
+  swcl_layout layout = {.dtype = check_dtype(L, 3)};
+  layout.rank = check_integers(L, 2, "the shape", layout.shape, SWCL_MAX_RANK);
+  if (!lua_istable(L, 2)) layout.shape[layout.rank++] = layout.shape[0];
+  swcl_array *array = create(L, &layout);
+  CHECK(L, swcl_array_fill_identity(array, &error));
+  return 1;
+}
+
+// How many times Lua's `for` would run with the three numbers from index 2 on; but a last value
+// that only rounding puts past the end still counts.
+static int64_t count_steps(lua_State *L) {
+  double steps = (lua_tonumber(L, 3) - lua_tonumber(L, 2)) / lua_tonumber(L, 4);
+  if (lua_tonumber(L, 4) == 0) raise_misuse(L, "the step of a range cannot be 0");
+  if (!isfinite(lua_tonumber(L, 4)) || !(steps < 0x1p62))
+    raise_misuse(L, "a range needs finite numbers, and a length that does not overflow");
+  if (!lua_isinteger(L, 2) || !lua_isinteger(L, 3) || !lua_isinteger(L, 4))
+    return steps < 0 ? 0 : (int64_t)(steps * (1 + 0x1p-50)) + 1;
+  __int128 span = (__int128)lua_tointeger(L, 3) - lua_tointeger(L, 2), step = lua_tointeger(L, 4);
+  return span != 0 && (span < 0) != (step < 0) ? 0 : (int64_t)(span / step) + 1;
+}
+
+static int new_range(lua_State *L) {
+  static const char *const names[] = {"first", "last", "step"};
+  check_object(L, 1, DEVICE, "self");
+  lua_settop(L, 5);
+  if (lua_type(L, 4) == LUA_TSTRING && lua_isnil(L, 5)) lua_rotate(L, 4, 1);
+  if (lua_isnil(L, 4)) lua_pushinteger(L, 1), lua_replace(L, 4);
+  for (int i = 2; i <= 4; i++)
+    if (lua_type(L, i) != LUA_TNUMBER)
+      raise_misuse(L, "%s must be a number, got %s", names[i - 2], luaL_typename(L, i));
+  swcl_scalar first = check_scalar(L, 2, names[0]), step = check_scalar(L, 4, names[2]);
+  swcl_array *array = create(L, &(swcl_layout){check_dtype(L, 5), 1, .shape = {count_steps(L)}});
+  CHECK(L, swcl_array_fill_range(array, &first, &step, &error));
+  return 1;
+}
+
+static int drawn(lua_State *L, swcl_status (*draw)(swcl_array *, uint64_t, swcl_error *)) {
+  uint64_t seed = (uint64_t)check_integer(L, 4, "the seed");
+  swcl_array *array = create_shaped(L, 2);
+  CHECK(L, draw(array, seed, &error));
+  return 1;
+}
+
+static int new_random(lua_State *L) { return drawn(L, swcl_array_randomize); }
+static int new_normal(lua_State *L) { return drawn(L, swcl_array_fill_normal); }
+
+static const char *check_bytes(lua_State *L, int index, size_t *length) {
+  if (lua_type(L, index) != LUA_TSTRING)
+    raise_misuse(L, "the bytes must be a string, got %s", luaL_typename(L, index));
+  return lua_tolstring(L, index, length);
+}
+
+static int new_from_bytes(lua_State *L) {
+  size_t length;
+  const char *bytes = check_bytes(L, 2, &length);
+  swcl_array *array = create_shaped(L, 3);
+  CHECK(L, swcl_array_write(array, bytes, length, &error));
+  return 1;
+}
+
+int new_from_table(lua_State *L) {
+  check_object(L, 1, DEVICE, "self");
+  lua_settop(L, 3);
+  swcl_layout layout = {.dtype = check_dtype(L, 3)};
+  size_t length = 0;
+  const void *bytes = pack_nested(L, 2, &layout, &length);
+  swcl_array *array = create(L, &layout);
+  CHECK(L, swcl_array_write(array, bytes, length, &error));
+  return 1;
+}
+
+const luaL_Reg array_constructors[] = {{"empty", new_empty},
+                                       {"zeros", new_zeros},
+                                       {"random", new_random},
+                                       {"from_bytes", new_from_bytes},
+                                       {"array", new_from_table},
+                                       {"ones", new_ones},
+                                       {"full", new_full},
+                                       {"eye", new_eye},
+                                       {"range", new_range},
+                                       {"normal", new_normal},
+                                       {0}};
