@@ -16,13 +16,15 @@ function accuracy.bound(k, dtype, out, math_mode)
   return 2 * (terms + 4) * sum + 2 * ROUNDING[out] + (math_mode == "tf32" and 2 ^ -9 or 0)
 end
 
+--- The real and the imaginary part of an element.
 ---@param value number|switchcl.Complex
 ---@return number, number
-local function parts(value)
+function accuracy.parts(value)
   if type(value) == "table" then return value.re, value.im end
   ---@cast value number
   return value, 0
 end
+local parts = accuracy.parts
 
 --- `count` elements along dimension `along` of matrix number `batch`, at `index` in the other.
 ---@param array switchcl.Array

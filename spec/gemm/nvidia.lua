@@ -2,16 +2,11 @@
 --   spec/support/env.sh lua5.4 spec/gemm/nvidia.lua [f32 f64 f16 bf16 tf32 c64 c128 huge fault]
 local accuracy = require "switchcl.accuracy"
 local cl = require "switchcl"
+local tally = require "spec.gemm.tally"
 local trial = require "spec.gemm.trial"
 
 local device = assert(cl.open { runtime = "nvidia", timeout = 60 })
-local passed, failed = 0, 0
-
-local function check(title, action, ...)
-  local ok, message = pcall(action, ...)
-  if ok then passed = passed + 1 else failed = failed + 1 end
-  if not ok then print(("FAILED %s: %s"):format(title, message:sub(1, 1500))) end
-end
+local check = tally.check
 
 local KERNELS = {
   f32 = { "gpu BM=128 BN=128 BK=8 TM=8 TN=8" },
@@ -79,5 +74,4 @@ end
 math.randomseed(5)
 local all = { "f32", "f64", "f16", "bf16", "tf32", "c64", "c128", "huge", "fault" }
 for _, name in ipairs(#arg > 0 and arg or all) do (SPECIAL[name] or random_products)(name) end
-print(("%s: %d passed, %d failed"):format(table.concat(arg, ","), passed, failed))
-os.exit(failed == 0)
+tally.exit()

@@ -5,11 +5,7 @@ local cl = require "switchcl"
 local trial = {}
 
 local NAN = 0 / 0
-
-local function parts(value)
-  if type(value) == "table" then return value.re, value.im end
-  return value, 0
-end
+local parts = accuracy.parts
 
 local function pick(choices)
   return choices[math.random(#choices)]

@@ -24,7 +24,7 @@ typedef struct program {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static program *programs;
 
-enum { MAX_TEMPORARIES = 8 }; // a batched GEMM makes three
+enum { MAX_TEMPORARIES = 8 }; // at one time; trsm and a GEMM inside it hold five
 
 // The thread's call in progress.
 static _Thread_local struct {
@@ -121,7 +121,7 @@ static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *errc
 static cl_int keep_kernel(cl_kernel kernel) { return (void)kernel, CL_SUCCESS; }
 
 // CLBlast makes and frees its padded copies in every call, which costs NVIDIA's driver a tenth of a
-// large product's time. They come from the device's pool instead, and go back when the call ends.
+// large product's time. They come from the device's pool instead.
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *errcode_ret) {
   (void)context, (void)flags;
@@ -135,7 +135,15 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
   return swcl_made((*buffer)->memory, CL_SUCCESS, errcode_ret);
 }
 
-static cl_int keep_buffer(cl_mem memory) { return (void)memory, CL_SUCCESS; }
+static cl_int release_buffer(cl_mem memory) {
+  for (size_t i = 0; i < call.temporary_count; i++) {
+    if (call.temporaries[i]->memory != memory) continue;
+    swcl_buffer_release(call.temporaries[i]);
+    call.temporaries[i] = call.temporaries[--call.temporary_count];
+    break;
+  }
+  return CL_SUCCESS;
+}
 
 // The queue runs in order, so the wait list says nothing new.
 static cl_int enqueue(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
@@ -245,7 +253,7 @@ cl_device_id swcl_clblast_begin(swcl_device *device, swcl_hash variant) {
   call.table.clCreateKernel = create_kernel;
   call.table.clReleaseKernel = keep_kernel;
   call.table.clCreateBuffer = create_buffer;
-  call.table.clReleaseMemObject = keep_buffer;
+  call.table.clReleaseMemObject = release_buffer;
   call.table.clEnqueueNDRangeKernel = enqueue;
   call.table.clGetCommandQueueInfo = get_queue_info;
   call.table.clGetDeviceInfo = get_device_info;

@@ -9,7 +9,33 @@
 // Nothing that it keeps then refers to a driver, and it never needs to be told to clear its caches.
 #pragma once
 
-#include "compute/device.h"
+#include "blas/problem.h"
+
+// From clblast_c.h, which need not be installed.
+// clang-format off
+enum {
+  SWCL_ROW_MAJOR = 101, SWCL_COLUMN_MAJOR,
+  SWCL_AS_STORED = 111, SWCL_TRANSPOSED, SWCL_CONJUGATED,
+  SWCL_UPPER = 121, SWCL_LOWER,
+  SWCL_NOT_UNIT = 131, SWCL_UNIT,
+  SWCL_LEFT = 141,
+};
+// clang-format on
+
+// The letter that starts the name of a routine for that type.
+static inline char swcl_clblast_letter(swcl_dtype dtype) {
+  return (char[]){
+      [SWCL_F16] = 'H', [SWCL_F32] = 'S', [SWCL_F64] = 'D', [SWCL_C64] = 'C', [SWCL_C128] = 'Z'}
+      [dtype];
+}
+
+// CLBlast indexes with int, and pads its copies by up to a tile each way.
+enum { SWCL_CLBLAST_PADDING = 256 };
+static inline bool swcl_clblast_reaches(const swcl_matrix *matrix, int64_t batch, int64_t rows,
+                                        int64_t columns) {
+  int64_t lines = matrix->transposed ? columns : rows;
+  return matrix->offset + (batch - 1) * matrix->batch + lines * matrix->ld <= INT32_MAX;
+}
 
 // A function of CLBlast's, which is loaded at the first call. SWCL_UNSUPPORTED if it is missing.
 swcl_status swcl_clblast_function(const char *name, void **function, swcl_error *error);

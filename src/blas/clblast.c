@@ -4,15 +4,8 @@
 
 #include <stdio.h>
 
-enum {
-  ROW_MAJOR = 101,
-  PLAIN = 111,
-  TRANSPOSED = 112,
-  LOCAL_MEMORY_USAGE = -2046
-}; // from clblast_c.h
-
-// CLBlast indexes with int, and pads its copies by up to a tile each way.
-enum { MAX_SIDE = 16384, PADDING = 256 };
+enum { LOCAL_MEMORY_USAGE = -2046 }; // from clblast_c.h
+enum { MAX_SIDE = 16384, PADDING = SWCL_CLBLAST_PADDING };
 
 static const char *lacks(const swcl_problem *problem) {
   if (problem->in == SWCL_BF16) return "the native back end, because CLBlast has no bf16";
@@ -24,9 +17,8 @@ static const char *lacks(const swcl_problem *problem) {
 
 // The factors go by value, so each type has a signature of its own.
 #define OPERAND(matrix) (matrix).buffer->memory, (size_t)(matrix).offset, (size_t)(matrix).ld
-#define SHAPE                                                                                      \
-  ROW_MAJOR, p->a.transposed ? TRANSPOSED : PLAIN, p->b.transposed ? TRANSPOSED : PLAIN,           \
-      (size_t)p->m, (size_t)p->n, (size_t)p->k
+#define AS(matrix) ((matrix).transposed ? SWCL_TRANSPOSED : SWCL_AS_STORED)
+#define SHAPE SWCL_ROW_MAJOR, AS(p->a), AS(p->b), (size_t)p->m, (size_t)p->n, (size_t)p->k
 #define CALLER(T)                                                                                  \
   static int call_##T(void *function, const swcl_problem *p, const void *alpha,                    \
                       const void *beta) {                                                          \
@@ -50,14 +42,13 @@ CALLER(cl_float2)
 CALLER(cl_double2)
 
 static const struct {
-  char letter;
   int code; // CLBlastPrecision
   int (*call)(void *, const swcl_problem *, const void *, const void *);
-} precisions[] = {[SWCL_F16] = {'H', 16, call_cl_half},
-                  [SWCL_F32] = {'S', 32, call_cl_float},
-                  [SWCL_F64] = {'D', 64, call_cl_double},
-                  [SWCL_C64] = {'C', 3232, call_cl_float2},
-                  [SWCL_C128] = {'Z', 6464, call_cl_double2}};
+} precisions[] = {[SWCL_F16] = {16, call_cl_half},
+                  [SWCL_F32] = {32, call_cl_float},
+                  [SWCL_F64] = {64, call_cl_double},
+                  [SWCL_C64] = {3232, call_cl_float2},
+                  [SWCL_C128] = {6464, call_cl_double2}};
 
 typedef int override_fn(cl_device_id, const char *, int, size_t, const char **, const size_t *);
 
@@ -81,7 +72,7 @@ static swcl_status call(const swcl_problem *problem, const swcl_plan *plan, swcl
   char name[40];
   void *function = NULL, *overrider = NULL;
   cl_double2 alpha, beta;
-  snprintf(name, sizeof name, "CLBlast%cgemm%s", precisions[problem->in].letter,
+  snprintf(name, sizeof name, "CLBlast%cgemm%s", swcl_clblast_letter(problem->in),
            problem->batch > 1 ? "StridedBatched" : "");
   SWCL_TRY(swcl_clblast_function(name, &function, error));
   SWCL_TRY(swcl_scalar_store(&problem->alpha, problem->in, &alpha, error));
@@ -99,11 +90,6 @@ static swcl_status call(const swcl_problem *problem, const swcl_plan *plan, swcl
                    "CLBlast's kernel needs more local memory than the device has");
 }
 
-static bool fits(const swcl_matrix *matrix, int64_t batch, int64_t rows, int64_t columns) {
-  int64_t lines = matrix->transposed ? columns : rows;
-  return matrix->offset + (batch - 1) * matrix->batch + lines * matrix->ld <= INT32_MAX;
-}
-
 // An operand that reaches past 2^31 elements is copied to a buffer of its own.
 static swcl_status run_piece(const swcl_problem *given, const void *plan, swcl_error *error) {
   swcl_problem piece = *given;
@@ -112,7 +98,7 @@ static swcl_status run_piece(const swcl_problem *given, const void *plan, swcl_e
   bool copied[3] = {false};
   swcl_status status = SWCL_OK;
   for (size_t i = 0; i < 3 && status == SWCL_OK; i++) {
-    if (fits(matrices[i], piece.batch, rows[i], columns[i])) continue;
+    if (swcl_clblast_reaches(matrices[i], piece.batch, rows[i], columns[i])) continue;
     status = swcl_matrix_repack(matrices[i], piece.in, piece.batch, rows[i], columns[i],
                                 matrices[i]->transposed, 1, error);
     copied[i] = status == SWCL_OK;

@@ -81,6 +81,15 @@ static void copy_without_others(const char *text, const char *wanted, swcl_text 
   swcl_text_put(copy, text);
 }
 
+// A program names the routine that it is for. The small products of symm, hemm, trmm and trsm use
+// GEMM's kernels as they are, so without that line one build serves them all.
+static const char *past_routine(const char *text, const char *kernel, swcl_text *copy) {
+  const char *line = strstr(text, "\n#define ROUTINE_");
+  if (!line || !swcl_starts_with(kernel, "XgemmDirect") || strstr(kernel, "Batched")) return text;
+  swcl_text_add(copy, text, (size_t)(line - text));
+  return strchrnul(line + 1, '\n');
+}
+
 const char *swcl_clblast_source_for(const swcl_clblast_source *source, const char *kernel,
                                     char defines[SWCL_CLBLAST_DEFINES]) {
   const swcl_clblast_group *group = swcl_clblast_groups;
@@ -98,6 +107,6 @@ const char *swcl_clblast_source_for(const swcl_clblast_source *source, const cha
   const char *found = find(key);
   if (found) return found;
   swcl_text copy = {0};
-  copy_without_others(source->text, kernel, &copy);
+  copy_without_others(past_routine(source->text, kernel, &copy), kernel, &copy);
   return keep(key, &copy);
 }

@@ -19,18 +19,6 @@ static swcl_status mismatch(const swcl_layout *a, const swcl_layout *b, const ch
                    swcl_dtype_name(b->dtype), why);
 }
 
-// Spreads a layout's dimensions over those of the three that are `present`.
-static swcl_array spread(const swcl_array *array, const bool present[3], int64_t batch) {
-  const swcl_layout *from = &array->layout;
-  swcl_array result = {array->buffer, {from->dtype, 3, {batch, 1, 1}, {0, 1, 1}, from->offset}};
-  for (size_t i = 0, next = 0; i < 3; i++) {
-    if (!present[i]) continue;
-    result.layout.shape[i] = from->shape[next];
-    result.layout.strides[i] = from->strides[next++];
-  }
-  return result;
-}
-
 // Sets a and b, the shape that c must have, and which of its three dimensions it has.
 static swcl_status check_operands(const swcl_array *a, const swcl_array *b, product *self,
                                   swcl_layout *shape, bool present[3], swcl_error *error) {
@@ -44,8 +32,8 @@ static swcl_status check_operands(const swcl_array *a, const swcl_array *b, prod
   if (x->rank == 3 && y->rank == 3 && x->shape[0] != y->shape[0])
     return mismatch(x, y, "their batches differ in size", error);
   int64_t batch = x->rank == 3 ? x->shape[0] : y->rank == 3 ? y->shape[0] : 1;
-  self->a = spread(a, (bool[]){x->rank == 3, x->rank > 1, true}, batch);
-  self->b = spread(b, (bool[]){y->rank == 3, true, y->rank > 1}, batch);
+  self->a = swcl_spread(a, (bool[]){x->rank == 3, x->rank > 1, true}, batch);
+  self->b = swcl_spread(b, (bool[]){y->rank == 3, true, y->rank > 1}, batch);
   if (self->a.layout.shape[2] != self->b.layout.shape[1])
     return mismatch(x, y, "a needs as many columns as b has rows", error);
   const int64_t sizes[] = {batch, self->a.layout.shape[1], self->b.layout.shape[2]};
@@ -55,19 +43,6 @@ static swcl_status check_operands(const swcl_array *a, const swcl_array *b, prod
   shape->rank = 0;
   for (size_t i = 0; i < 3; i++)
     if (present[i]) shape->shape[shape->rank++] = sizes[i];
-  return SWCL_OK;
-}
-
-static swcl_status read_factor(const char *name, const swcl_scalar *given, double otherwise,
-                               swcl_dtype in, swcl_scalar *factor, swcl_error *error) {
-  char element[SWCL_MAX_ELEMENT];
-  swcl_dtype dtype = swcl_is_complex(in) ? in : swcl_accumulator(in);
-  if (swcl_scalar_store(given ? given : &(swcl_scalar){.re = otherwise}, dtype, element, error)) {
-    swcl_error_prefix(error, "%s: ", name);
-    return swcl_failure(error);
-  }
-  *factor = swcl_scalar_load(dtype, element);
-  factor->kind = SWCL_COMPLEX;
   return SWCL_OK;
 }
 
@@ -87,17 +62,8 @@ static swcl_status read_options(const swcl_gemm_options *options, product *self,
   if (problem->tf32 && swcl_dtypes[problem->in].part != SWCL_F32)
     return SWCL_FAIL(error, SWCL_ARGUMENT, "tf32 math is for f32 and c64, not %s",
                      swcl_dtype_name(problem->in));
-  SWCL_TRY(read_factor("alpha", options->alpha, 1, problem->in, &problem->alpha, error));
-  return read_factor("beta", options->beta, 0, problem->in, &problem->beta, error);
-}
-
-static swcl_array flipped(swcl_array array) {
-  swcl_layout *to = &array.layout, from = *to;
-  for (size_t i = 1; i <= 2; i++) {
-    to->shape[i] = from.shape[3 - i];
-    to->strides[i] = from.strides[3 - i];
-  }
-  return array;
+  SWCL_TRY(swcl_read_factor("alpha", options->alpha, 1, problem->in, &problem->alpha, error));
+  return swcl_read_factor("beta", options->beta, 0, problem->in, &problem->beta, error);
 }
 
 static swcl_status check(const swcl_array *a, const swcl_array *b, const swcl_array *c,
@@ -112,16 +78,14 @@ static swcl_status check(const swcl_array *a, const swcl_array *b, const swcl_ar
       (out != in && !(out == SWCL_F32 && swcl_dtypes[in].size == 2)))
     return SWCL_FAIL(error, SWCL_ARGUMENT, "a * b is %s %s, but c is %s %s", SWCL_SHAPE(&wanted),
                      swcl_dtype_name(in), SWCL_SHAPE(&c->layout), swcl_dtype_name(out));
-  if (swcl_accumulator(in) == SWCL_F64 && !device->about.info.fp64)
-    return SWCL_FAIL(error, SWCL_UNSUPPORTED, "%s has no double precision, which %s needs",
-                     device->about.label, swcl_dtype_name(in));
-  self->c = spread(c, present, 1);
+  SWCL_TRY(swcl_check_precision(device, in, error));
+  self->c = swcl_spread(c, present, 1);
   swcl_matrix result;
   if (swcl_matrix_from(&self->c, &result) && result.transposed) { // then c' = b' * a' is row-major
-    swcl_array first = flipped(self->b);
-    self->b = flipped(self->a);
+    swcl_array first = swcl_transposed(self->b);
+    self->b = swcl_transposed(self->a);
     self->a = first;
-    self->c = flipped(self->c);
+    self->c = swcl_transposed(self->c);
   }
   const int64_t *shape = self->c.layout.shape;
   self->problem = (swcl_problem){.device = device,

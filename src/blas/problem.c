@@ -70,3 +70,47 @@ swcl_status swcl_in_pieces(const swcl_problem *problem, swcl_piece_limits limits
         }
   return SWCL_OK;
 }
+
+swcl_array swcl_spread(const swcl_array *array, const bool present[3], int64_t batch) {
+  const swcl_layout *from = &array->layout;
+  swcl_array result = {array->buffer, {from->dtype, 3, {batch, 1, 1}, {0, 1, 1}, from->offset}};
+  for (size_t i = 0, next = 0; i < 3; i++) {
+    if (!present[i]) continue;
+    result.layout.shape[i] = from->shape[next];
+    result.layout.strides[i] = from->strides[next++];
+  }
+  return result;
+}
+
+swcl_array swcl_transposed(swcl_array array) {
+  swcl_layout *to = &array.layout, from = *to;
+  for (size_t i = 1; i <= 2; i++) {
+    to->shape[i] = from.shape[3 - i];
+    to->strides[i] = from.strides[3 - i];
+  }
+  return array;
+}
+
+swcl_status swcl_read_factor(const char *name, const swcl_scalar *given, double otherwise,
+                             swcl_dtype in, swcl_scalar *factor, swcl_error *error) {
+  char element[SWCL_MAX_ELEMENT];
+  swcl_dtype dtype = swcl_is_complex(in) ? in : swcl_accumulator(in);
+  if (swcl_scalar_store(given ? given : &(swcl_scalar){.re = otherwise}, dtype, element, error)) {
+    swcl_error_prefix(error, "%s: ", name);
+    return swcl_failure(error);
+  }
+  *factor = swcl_scalar_load(dtype, element);
+  factor->kind = SWCL_COMPLEX;
+  return SWCL_OK;
+}
+
+swcl_status swcl_check_precision(const swcl_device *device, swcl_dtype dtype, swcl_error *error) {
+  if (swcl_accumulator(dtype) != SWCL_F64 || device->about.info.fp64) return SWCL_OK;
+  return SWCL_FAIL(error, SWCL_UNSUPPORTED, "%s has no double precision, which %s needs",
+                   device->about.label, swcl_dtype_name(dtype));
+}
+
+// llvmpipe silently ends a work-item's loops after 65,535 iterations in all.
+int64_t swcl_longest_sum(const swcl_device *device) {
+  return swcl_starts_with(device->about.info.name, "llvmpipe") ? 2048 : 1 << 28;
+}

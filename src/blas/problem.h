@@ -35,6 +35,18 @@ static inline swcl_dtype swcl_accumulator(swcl_dtype in) {
   return swcl_dtypes[in].part == SWCL_F64 ? SWCL_F64 : SWCL_F32;
 }
 
+// A factor rounded to the type that `in` is summed in. `name` is for the error.
+swcl_status swcl_read_factor(const char *name, const swcl_scalar *given, double otherwise,
+                             swcl_dtype in, swcl_scalar *factor, swcl_error *error);
+// Refuses f64 and c128 on a device without them.
+swcl_status swcl_check_precision(const swcl_device *device, swcl_dtype dtype, swcl_error *error);
+// The most terms that one kernel may add up.
+int64_t swcl_longest_sum(const swcl_device *device);
+
+// A view with three dimensions, of which those that are `present` are the array's own.
+swcl_array swcl_spread(const swcl_array *array, const bool present[3], int64_t batch);
+swcl_array swcl_transposed(swcl_array array);
+
 // Between a matrix and an array of three dimensions. The first is false if BLAS has no such layout.
 bool swcl_matrix_from(const swcl_array *array, swcl_matrix *matrix);
 swcl_array swcl_matrix_array(const swcl_matrix *matrix, swcl_dtype dtype, int64_t batch,

@@ -77,9 +77,7 @@ static swcl_status run_piece(const swcl_problem *problem, const void *request, s
 swcl_status swcl_select_and_run(const swcl_problem *problem, const swcl_request *request,
                                 swcl_error *error) {
   // Kernels count rows, columns and steps in 32 bits; only their addresses have 64.
-  swcl_piece_limits limits = {1 << 24, 1 << 24, 1 << 28, 1 << 16};
-  // llvmpipe silently ends a work-item's loops after 65,535 iterations in all.
-  if (swcl_starts_with(problem->device->about.info.name, "llvmpipe")) limits.k = 2048;
+  swcl_piece_limits limits = {1 << 24, 1 << 24, swcl_longest_sum(problem->device), 1 << 16};
   return swcl_in_pieces(problem, limits, run_piece, request, error);
 }
 

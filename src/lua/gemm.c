@@ -1,4 +1,4 @@
-#include "binding.h"
+#include "factor.h"
 
 #define OPERANDS(L) check_object(L, 1, ARRAY, "a"), check_object(L, 2, ARRAY, "b")
 enum { OPTIONS = 3, RESULT };
@@ -7,12 +7,6 @@ typedef struct {
   swcl_gemm_options options;
   swcl_scalar alpha, beta;
 } request;
-
-static const swcl_scalar *read_factor(lua_State *L, const char *name, swcl_scalar *factor) {
-  if (!push_option(L, OPTIONS, name, LUA_TNONE)) return NULL;
-  *factor = check_scalar(L, -1, name);
-  return factor;
-}
 
 // Reads (a, b, options), and leaves c, given or new, at RESULT.
 static void read_request(lua_State *L, request *self) {
@@ -24,8 +18,8 @@ static void read_request(lua_State *L, request *self) {
   bool has_c = push_option(L, OPTIONS, "c", LUA_TNONE);
   bool has_dtype = push_option(L, OPTIONS, "dtype", LUA_TSTRING);
   if (has_dtype) dtype = check_dtype(L, -1);
-  self->options.alpha = read_factor(L, "alpha", &self->alpha);
-  self->options.beta = read_factor(L, "beta", &self->beta);
+  self->options.alpha = factor_option(L, OPTIONS, "alpha", &self->alpha);
+  self->options.beta = factor_option(L, OPTIONS, "beta", &self->beta);
   self->options.backend = string_option(L, OPTIONS, "backend");
   self->options.math = string_option(L, OPTIONS, "math");
   self->options.kernel = string_option(L, OPTIONS, "kernel");

@@ -1,0 +1,100 @@
+local cl = require "switchcl"
+local devices = require "spec.support.devices"
+local expect = require "spec.support.expect"
+
+local blas, NAN = cl.blas, 0 / 0
+local UPPER = { triangle = "upper" }
+
+describe("cl.blas", function()
+  local device
+  local function array(values, dtype) return device:array(values, dtype) end
+  setup(function() device = devices.shared("rusticl", false) end)
+
+  it("makes a result that is not given, with zeros where it writes nothing", function()
+    local a = array { { 1, 2 }, { 3, 4 } }
+    assert.same({ 5, 11 }, blas.gemv(a, array { 1, 2 }):to_table())
+    assert.same({ { 6, 8, 10 }, { 12, 16, 20 } },
+      blas.ger(array { 1, 2 }, array { 3, 4, 5 }, { alpha = 2 }):to_table())
+    assert.same({ { 5, 11 }, { 0, 25 } }, blas.syrk(a, UPPER):to_table())
+    assert.same({ { 3, 6 } },
+      blas.symm(a, array { { 1, 1 } }, nil, { triangle = "upper", side = "right" }):to_table())
+  end)
+
+  it("takes a result that overlaps the other operands", function()
+    local a = array { { 1, 2 }, { 3, 4 } }
+    local column = a:view { shape = { 2 }, strides = { 2 } }
+    blas.gemv(a, column, column)
+    assert.same({ { 7, 2 }, { 15, 4 } }, a:to_table())
+    a = array { { 1, 2 }, { 3, 4 } }
+    assert.same({ { 7, 10 }, { 12, 16 } }, blas.trmm(a, a, UPPER):to_table())
+    local x = array { 1, 2, 3, 4 }
+    blas.axpy(x:view { shape = { 3 }, strides = { 1 } },
+      x:view { shape = { 3 }, strides = { 1 }, offset = 1 })
+    assert.same({ 1, 3, 5, 7 }, x:to_table())
+  end)
+
+  it("reads a view that repeats an element, but does not write one", function()
+    local repeated = array { 2 }:view { shape = { 3 }, strides = { 0 } }
+    assert.same({ 3, 4, 5 }, blas.axpy(repeated, array { 1, 2, 3 }):to_table())
+    expect.error("argument", function() blas.scal(repeated, { alpha = 2 }) end, "overlap itself")
+  end)
+
+  it("follows reference BLAS for empty sizes", function()
+    local none, square = device:empty(0), device:empty { 0, 0 }
+    assert.same({ 0 }, blas.axpy(none, none).shape)
+    assert.same({ 0 }, blas.trsv(square, none, UPPER).shape)
+    assert.same({ 0, 3 }, blas.trsm(square, device:empty { 0, 3 }, UPPER).shape)
+    assert.same({ 2, 0 }, blas.ger(array { 1, 2 }, none).shape)
+    local thin = device:empty { 2, 0 }
+    assert.same({ 1, 2 }, blas.gemv(thin, none, array { 1, 2 }, { beta = 3 }):to_table())
+    assert.same({ 0, 0 }, blas.gemv(thin, none):to_table())
+    assert.same({ { 3, 6 }, { 3, 12 } },
+      blas.syrk(thin, array { { 1, 2 }, { 3, 4 } }, { beta = 3, triangle = "upper" }):to_table())
+  end)
+
+  it("multiplies in scal even by 0", function()
+    local x = blas.scal(array { 5, NAN }, { alpha = 0 }):to_table()
+    assert.equal(0, x[1])
+    assert.not_equal(x[2], x[2])
+  end)
+
+  it("refuses what is malformed, and writes nothing", function()
+    local a, x, y = array { { 1, 2, 3 }, { 4, 5, 6 } }, array { 1, 2 }, array { 7, 8 }
+    local square, complex = array { { 1, 2 }, { 3, 4 } }, device:zeros({ 2, 2 }, "c64")
+    for _, case in ipairs {
+      { "gemv: the shapes must be a (m x k), x (k), y (m), but a is 2x3, x is 2, y is 2",
+        "gemv", a, x, y },
+      { "a (m x m), b (n x m), but a is 2x2, b is 2x3",
+        "trsm", square, a, { triangle = "upper", side = "right" } },
+      { "but a is 2x3, x is 2", "trsv", a, y, UPPER },
+      { "but x is 2x3, y is 2x3", "axpy", a, a },
+      { "x is f32, but y is c64", "axpy", x, device:zeros(2, "c64") },
+      { "not i32", "scal", device:zeros(2, "i32") },
+      { "not f16", "scal", device:zeros(2, "f16") },
+      { "needs the option triangle", "trsv", square, y },
+      { "triangle must be lower or upper, not 'U'", "trsv", square, y, { triangle = "U" } },
+      { "no option 'alpha'", "trsv", square, y, { triangle = "upper", alpha = 2 } },
+      { "no option 'beta'", "axpy", x, y, { beta = 2 } },
+      { "no option 'conjugate'", "syrk", complex, { triangle = "upper", conjugate = true } },
+      { "unknown key 'alfa' in the options of scal", "scal", y, { alfa = 2 } },
+      { "alpha: a complex number cannot be f32",
+        "herk", complex, { triangle = "upper", alpha = { re = 1, im = 1 } } },
+      { "no y for it to scale", "gemv", square, x, { beta = 1 } },
+      { "y must be a switchcl array, got nil", "axpy", x },
+      { "x must be a switchcl array, got number", "axpy", 2, x, y },
+      { "oclgrind", "axpy", devices.shared("oclgrind", true):array { 1, 2 }, y },
+    } do
+      expect.error("argument", function() blas[case[2]](table.unpack(case, 3)) end, case[1])
+    end
+    assert.same({ 7, 8 }, y:to_table())
+    x:close()
+    expect.error("closed", function() blas.axpy(x, y) end, "x is a closed array")
+  end)
+
+  it("says what the device cannot do", function()
+    expect.error("unsupported", function() blas.scal(device:empty(2, "f64")) end, "double")
+    local large = array { 1 }:view { shape = { 3000, 3000 }, strides = { 0, 0 } }
+    expect.error("unsupported", function() blas.trsv(large, device:empty(3000), UPPER) end,
+      "at most 2048 rows")
+  end)
+end)
