@@ -174,6 +174,14 @@ static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info prope
   return swcl_answer(&call.alias, sizeof(cl_device_id), size, value, size_ret);
 }
 
+// CLBlast would report any failure of this one as an invalid matrix.
+static cl_int get_buffer_info(cl_mem memory, cl_mem_info property, size_t size, void *value,
+                              size_t *size_ret) {
+  swcl_error error;
+  cl_int code = call.device->cl->clGetMemObjectInfo(memory, property, size, value, size_ret);
+  return swcl_check(code, "clGetMemObjectInfo", &error) ? swcl_fault_from(&error, code) : code;
+}
+
 // The platform is a key of its cache of binaries, which a host's own calls must not share with
 // ours.
 static cl_int get_device_info(cl_device_id alias, cl_device_info property, size_t size, void *value,
@@ -254,6 +262,7 @@ cl_device_id swcl_clblast_begin(swcl_device *device, swcl_hash variant) {
   call.table.clReleaseKernel = keep_kernel;
   call.table.clCreateBuffer = create_buffer;
   call.table.clReleaseMemObject = release_buffer;
+  call.table.clGetMemObjectInfo = get_buffer_info;
   call.table.clEnqueueNDRangeKernel = enqueue;
   call.table.clGetCommandQueueInfo = get_queue_info;
   call.table.clGetDeviceInfo = get_device_info;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,7 +11,9 @@
 static char *folder(const char *variable, const char *in_home, const char *name) {
   const char *base = secure_getenv(variable), *home = secure_getenv("HOME");
   if (base && base[0] == '/') return swcl_format("%s/switchcl/%s", base, name);
-  return home && home[0] == '/' ? swcl_format("%s/%s/switchcl/%s", home, in_home, name) : NULL;
+  if (home && home[0] == '/') return swcl_format("%s/%s/switchcl/%s", home, in_home, name);
+  errno = ENOENT;
+  return NULL;
 }
 
 char *swcl_cache_folder(const char *name) { return folder("XDG_CACHE_HOME", ".cache", name); }

@@ -1,4 +1,5 @@
-// Where things are kept. Each function returns a path for the caller to free, or NULL.
+// Where things are kept. Each function returns a path for the caller to free, or NULL with errno
+// ENOENT (the user has no home) or ENOMEM.
 #pragma once
 
 #include <stdbool.h>

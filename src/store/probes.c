@@ -45,6 +45,7 @@ swcl_status swcl_probe_save(swcl_hash device, const char *name, bool passed, con
                             swcl_error *error) {
   if (!is_name(name)) return SWCL_FAIL(error, SWCL_ARGUMENT, "'%s' cannot name a probe", name);
   char *path = path_of(device, name, true);
+  if (!path && errno == ENOMEM) return SWCL_NO_MEMORY(error);
   char *text = swcl_format(MAGIC "\n%s\n%.*s\n", passed ? "passed" : "failed", MAX_DETAIL, detail);
   int problem = !path ? ENOENT : !text ? ENOMEM : swcl_file_write(path, text, strlen(text), false);
   swcl_status status = problem ? SWCL_FAIL(error, SWCL_RUNTIME, "cannot store %s: %s",

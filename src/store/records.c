@@ -136,7 +136,8 @@ static int read_file(const char *path, list *records) {
 
 static void list_files(swcl_strings *paths) {
   char *folder = swcl_data_folder("records");
-  if (folder) swcl_folder_list(folder, ".txt", paths);
+  int problem = folder ? swcl_folder_list(folder, ".txt", paths) : errno;
+  paths->failed |= problem == ENOMEM;
   free(folder);
 }
 
@@ -145,6 +146,7 @@ static int read_folder(list *records) {
   list_files(&paths);
   for (size_t i = 0; i < paths.count; i++) {
     int problem = read_file(paths.items[i], records);
+    paths.failed |= problem == ENOMEM;
     swcl_record *record = problem ? add(records, paths.items[i]) : NULL;
     if (record)
       snprintf(record->problem, sizeof record->problem, "unreadable: %s", strerror(problem));
@@ -199,6 +201,7 @@ static int spare_damaged(const char *path) {
                (!problem && old.count == 1 && !((swcl_record *)old.items.data)->problem[0]);
   swcl_text_free(&old.items);
   if (sound) return 0;
+  if (problem == ENOMEM) return problem; // which says nothing against the file
   char *aside = swcl_format("%.*s-until-%lld.txt", (int)(strlen(path) - strlen(".txt")), path,
                             (long long)time(NULL));
   problem = !aside ? ENOMEM : rename(path, aside) == 0 ? 0 : errno;
@@ -218,6 +221,7 @@ swcl_status swcl_record_save(swcl_record *record, swcl_error *error) {
                      "a record needs a kernel, and a type, a shape and a back end that are made of "
                      "lower-case letters, digits and hyphens");
   char *folder = swcl_data_folder("records"), device[33], text[SWCL_RECORD_TEXT];
+  if (!folder && errno == ENOMEM) return SWCL_NO_MEMORY(error);
   if (!folder) return SWCL_FAIL(error, SWCL_RUNTIME, "cannot store a record: HOME is not set");
   digest(record, DEVICE_FIELDS, device);
   int length = snprintf(record->path, sizeof record->path, "%s/%.8s-%s-%s-%s.txt", folder, device,
@@ -229,14 +233,16 @@ swcl_status swcl_record_save(swcl_record *record, swcl_error *error) {
   if (!problem) problem = swcl_file_write(record->path, text, strlen(text), true);
   changes++;
   if (!problem) return SWCL_OK;
+  if (problem == ENOMEM) return SWCL_NO_MEMORY(error);
   return SWCL_FAIL(error, SWCL_RUNTIME, "cannot store %s: %s", record->path, strerror(problem));
 }
 
 swcl_status swcl_record_forget(const char *path, swcl_error *error) {
   swcl_strings paths = {0};
   list_files(&paths);
-  bool known = swcl_strings_has(&paths, path);
+  bool known = swcl_strings_has(&paths, path), failed = paths.failed;
   swcl_strings_free(&paths);
+  if (failed) return SWCL_NO_MEMORY(error);
   if (!known) return SWCL_FAIL(error, SWCL_ARGUMENT, "%s is not among the stored records", path);
   if (unlink(path) != 0)
     return SWCL_FAIL(error, SWCL_RUNTIME, "cannot remove %s: %s", path, strerror(errno));
