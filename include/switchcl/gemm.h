@@ -10,6 +10,7 @@ typedef struct {
   const char *backend;             // "auto", "native" or "clblast"
   const char *math;                // "exact", or "tf32" to let f32 inputs be rounded to 11 bits
   const char *kernel;              // for tuners: a family and any of its parameters, "cpu MR=4"
+  bool conjugate_a, conjugate_b;   // use the complex conjugate of that operand
 } swcl_gemm_options;
 
 // c = alpha * a * b + beta * c, as in reference BLAS. Any strides will do, and c may overlap a or

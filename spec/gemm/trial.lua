@@ -43,12 +43,13 @@ local function matrix(device, dtype, batch, rows, columns, transposed, aligned)
 end
 
 -- Products are exact in a double for all but f64. Kahan's sum keeps the rest well within the bound.
-local function dot(a, b, a_at, b_at, k)
+local function dot(a, b, a_at, b_at, k, a_sign, b_sign)
   local a_first, a_step, b_first, b_step = a_at(0), a_at(1) - a_at(0), b_at(0), b_at(1) - b_at(0)
   local re, im, re_lost, im_lost, size = 0.0, 0.0, 0.0, 0.0, 0.0
   for p = 0, k - 1 do
     local a_re, a_im = parts(a[a_first + p * a_step])
     local b_re, b_im = parts(b[b_first + p * b_step])
+    a_im, b_im = a_sign * a_im, b_sign * b_im
     local x, y = a_re * b_re - a_im * b_im - re_lost, a_re * b_im + a_im * b_re - im_lost
     re_lost, im_lost = (re + x) - re - x, (im + y) - im - y
     re, im = re + x, im + y
@@ -80,9 +81,12 @@ function trial.run(device, options)
   if dtype:find "^c" and math.random(2) == 1 then
     alpha, beta = { re = 0.5, im = -2 }, pick { 0, { re = -1, im = 0.25 } }
   end
+  local a_sign, b_sign = 1, 1
+  if dtype:find "^c" then a_sign, b_sign = pick { 1, -1 }, pick { 1, -1 } end
   if beta == 0 then c.view:assign(NAN) end
   cl.gemm(a.view, b.view, { c = c.view, alpha = alpha, beta = beta, backend = options.backend,
-    kernel = options.kernel, math = options.math })
+    kernel = options.kernel, math = options.math,
+    conjugate_a = a_sign < 0, conjugate_b = b_sign < 0 })
 
   local result, bound = c.memory:to_table(), accuracy.bound(k, dtype, out, options.math)
   local alpha_re, alpha_im = parts(alpha)
@@ -100,7 +104,7 @@ function trial.run(device, options)
         result[place] = NAN
         if math.random() < share then
           local re, im, scale = dot(a.values, b.values, function(p) return a.at(z, i, p) end,
-            function(p) return b.at(shares_b and 0 or z, p, j) end, k)
+            function(p) return b.at(shares_b and 0 or z, p, j) end, k, a_sign, b_sign)
           local c_re, c_im = parts(c.values[place])
           re, im = alpha_re * re - alpha_im * im + beta_re * c_re - beta_im * c_im,
             alpha_re * im + alpha_im * re + beta_re * c_im + beta_im * c_re

@@ -22,6 +22,10 @@ enum {
 };
 // clang-format on
 
+static inline int swcl_clblast_transposition(bool transposed, bool conjugate) {
+  return !transposed ? SWCL_AS_STORED : conjugate ? SWCL_CONJUGATED : SWCL_TRANSPOSED;
+}
+
 // The letter that starts the name of a routine for that type.
 static inline char swcl_clblast_letter(swcl_dtype dtype) {
   return (char[]){

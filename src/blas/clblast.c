@@ -17,8 +17,8 @@ static const char *lacks(const swcl_problem *problem) {
 
 // The factors go by value, so each type has a signature of its own.
 #define OPERAND(matrix) (matrix).buffer->memory, (size_t)(matrix).offset, (size_t)(matrix).ld
-#define AS(matrix) ((matrix).transposed ? SWCL_TRANSPOSED : SWCL_AS_STORED)
-#define SHAPE SWCL_ROW_MAJOR, AS(p->a), AS(p->b), (size_t)p->m, (size_t)p->n, (size_t)p->k
+#define AS(x) swcl_clblast_transposition(p->x.transposed, p->conjugate_##x)
+#define SHAPE SWCL_ROW_MAJOR, AS(a), AS(b), (size_t)p->m, (size_t)p->n, (size_t)p->k
 #define CALLER(T)                                                                                  \
   static int call_##T(void *function, const swcl_problem *p, const void *alpha,                    \
                       const void *beta) {                                                          \
@@ -90,17 +90,22 @@ static swcl_status call(const swcl_problem *problem, const swcl_plan *plan, swcl
                    "CLBlast's kernel needs more local memory than the device has");
 }
 
-// An operand that reaches past 2^31 elements is copied to a buffer of its own.
+// An operand that reaches past 2^31 elements is copied to a buffer of its own. So is one to be
+// conjugated, if it is not transposed: CLBlast does the one only with the other.
 static swcl_status run_piece(const swcl_problem *given, const void *plan, swcl_error *error) {
   swcl_problem piece = *given;
   swcl_matrix *matrices[] = {&piece.a, &piece.b, &piece.c};
   const int64_t rows[] = {piece.m, piece.k, piece.m}, columns[] = {piece.k, piece.n, piece.n};
+  const bool conjugated[] = {piece.conjugate_a, piece.conjugate_b, false};
   bool copied[3] = {false};
   swcl_status status = SWCL_OK;
   for (size_t i = 0; i < 3 && status == SWCL_OK; i++) {
-    if (swcl_clblast_reaches(matrices[i], piece.batch, rows[i], columns[i])) continue;
-    status = swcl_matrix_repack(matrices[i], piece.in, piece.batch, rows[i], columns[i],
-                                matrices[i]->transposed, 1, error);
+    bool transposed = matrices[i]->transposed || conjugated[i];
+    if (transposed == matrices[i]->transposed &&
+        swcl_clblast_reaches(matrices[i], piece.batch, rows[i], columns[i]))
+      continue;
+    status = swcl_matrix_repack(matrices[i], piece.in, piece.batch, rows[i], columns[i], transposed,
+                                1, error);
     copied[i] = status == SWCL_OK;
   }
   if (status == SWCL_OK) status = call(&piece, plan, error);

@@ -17,6 +17,7 @@ static swcl_matrix widened(swcl_matrix matrix) {
 swcl_problem swcl_complex_as_real(const swcl_problem *problem) {
   swcl_problem real = *problem;
   real.in = real.out = swcl_dtypes[problem->in].part;
+  real.conjugate_a = real.conjugate_b = false;
   real.n *= 2;
   real.k *= 2;
   real.a = widened(problem->a);
@@ -35,7 +36,8 @@ static swcl_status expand(const swcl_problem *problem, swcl_buffer **expanded, s
   char defines[128];
   swcl_factor factors[2];
   cl_long8 sizes = {{b->offset, b->transposed ? 1 : b->ld, b->transposed ? b->ld : 1, b->batch,
-                     problem->k, problem->n, count}};
+                     problem->k, problem->n, count,
+                     problem->conjugate_a | problem->conjugate_b << 1}};
   const swcl_raw arguments[] = {SWCL_RAW(b->buffer->memory), SWCL_RAW((*expanded)->memory),
                                 SWCL_RAW(sizes),
                                 swcl_factor_raw(&factors[0], problem->alpha.re, problem->in),

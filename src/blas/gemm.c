@@ -80,8 +80,11 @@ static swcl_status check(const swcl_array *a, const swcl_array *b, const swcl_ar
                      swcl_dtype_name(in), SWCL_SHAPE(&c->layout), swcl_dtype_name(out));
   SWCL_TRY(swcl_check_precision(device, in, error));
   self->c = swcl_spread(c, present, 1);
+  bool conjugate_a = options && options->conjugate_a && swcl_is_complex(in);
+  bool conjugate_b = options && options->conjugate_b && swcl_is_complex(in);
   swcl_matrix result;
-  if (swcl_matrix_from(&self->c, &result) && result.transposed) { // then c' = b' * a' is row-major
+  bool swaps = swcl_matrix_from(&self->c, &result) && result.transposed;
+  if (swaps) { // then c' = b' * a' is row-major
     swcl_array first = swcl_transposed(self->b);
     self->b = swcl_transposed(self->a);
     self->a = first;
@@ -91,6 +94,8 @@ static swcl_status check(const swcl_array *a, const swcl_array *b, const swcl_ar
   self->problem = (swcl_problem){.device = device,
                                  .in = in,
                                  .out = out,
+                                 .conjugate_a = swaps ? conjugate_b : conjugate_a,
+                                 .conjugate_b = swaps ? conjugate_a : conjugate_b,
                                  .batch = shape[0],
                                  .m = shape[1],
                                  .n = shape[2],

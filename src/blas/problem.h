@@ -16,6 +16,7 @@ typedef struct {
   swcl_device *device;
   swcl_dtype in, out;
   bool tf32;
+  bool conjugate_a, conjugate_b; // only for complex types
   int64_t m, n, k, batch;
   swcl_matrix a, b, c;
   swcl_scalar alpha, beta; // both SWCL_COMPLEX

@@ -18,7 +18,8 @@
 #define SIDE            (int), (SWCL_LEFT), SWCL_TAKES_SIDE
 #define TRIANGLE        (int), (p->upper ? SWCL_UPPER : SWCL_LOWER), SWCL_TAKES_TRIANGLE
 #define DIAGONAL        (int), (p->unit ? SWCL_UNIT : SWCL_NOT_UNIT), SWCL_TAKES_DIAGONAL
-#define TRANSPOSE       (int), (transposition(p)), SWCL_TAKES_TRANSPOSE
+#define TRANSPOSE       (int), (swcl_clblast_transposition(p->transposed, p->conjugate)), \
+                        SWCL_TAKES_TRANSPOSE
 #define ALPHA           (factor), (*(const factor *)alpha), SWCL_TAKES_ALPHA
 #define BETA            (factor), (*(const factor *)beta), SWCL_TAKES_BETA
 
@@ -44,10 +45,6 @@
 #define VALUES_OF(...) VALUES(__VA_ARGS__)
 #define OPTION_OF(...) OPTION(__VA_ARGS__)
 // clang-format on
-
-static int transposition(const swcl_arguments *p) {
-  return !p->transposed ? SWCL_AS_STORED : p->conjugate ? SWCL_CONJUGATED : SWCL_TRANSPOSED;
-}
 
 // The factors go by value, so each type has a signature of its own.
 #define CALLER(SIGNATURE, T)                                                                       \

@@ -1,5 +1,5 @@
 // cl.blas: one closure for each routine that the library lists.
-#include "factor.h"
+#include "blas_options.h"
 
 #include <switchcl/blas.h>
 
@@ -18,8 +18,7 @@ static void read_options(lua_State *L, int index, const char *name, request *sel
   self->options.triangle = string_option(L, index, "triangle");
   self->options.side = string_option(L, index, "side");
   self->options.diagonal = string_option(L, index, "diagonal");
-  push_option(L, index, "conjugate", LUA_TBOOLEAN);
-  self->options.conjugate = lua_toboolean(L, -1);
+  self->options.conjugate = flag_option(L, index, "conjugate");
 }
 
 static swcl_array *const *fetch(lua_State *L, const swcl_blas_routine *routine, size_t count,

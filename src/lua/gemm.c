@@ -1,4 +1,4 @@
-#include "factor.h"
+#include "blas_options.h"
 
 #define OPERANDS(L) check_object(L, 1, ARRAY, "a"), check_object(L, 2, ARRAY, "b")
 enum { OPTIONS = 3, RESULT };
@@ -10,8 +10,8 @@ typedef struct {
 
 // Reads (a, b, options), and leaves c, given or new, at RESULT.
 static void read_request(lua_State *L, request *self) {
-  static const char *const known[] = {"c",    "alpha", "beta",   "backend",
-                                      "math", "dtype", "kernel", NULL};
+  static const char *const known[] = {"c",     "alpha",  "beta",        "backend",     "math",
+                                      "dtype", "kernel", "conjugate_a", "conjugate_b", NULL};
   lua_settop(L, OPTIONS);
   swcl_dtype dtype = swcl_array_layout(check_object(L, 1, ARRAY, "a"))->dtype;
   check_options(L, OPTIONS, "the options of gemm", known);
@@ -23,6 +23,8 @@ static void read_request(lua_State *L, request *self) {
   self->options.backend = string_option(L, OPTIONS, "backend");
   self->options.math = string_option(L, OPTIONS, "math");
   self->options.kernel = string_option(L, OPTIONS, "kernel");
+  self->options.conjugate_a = flag_option(L, OPTIONS, "conjugate_a");
+  self->options.conjugate_b = flag_option(L, OPTIONS, "conjugate_b");
   if (has_c) {
     if (has_dtype && dtype != swcl_array_layout(check_object(L, RESULT, ARRAY, "c"))->dtype)
       raise_misuse(L, "dtype is %s, but c is of another type", swcl_dtype_name(dtype));

@@ -30,13 +30,16 @@ kernel void scale_complex(global const SUM *unused, global SUM *c, long16 sizes,
   vstore2(times(vload2(place, c), re, im), place, c);
 }
 
-// See complex.c. `sizes` holds b's offset, its three strides, k, n and the count of elements.
+// See complex.c. `sizes` holds b's offset, its three strides, k, n, the count of elements, and a
+// bit each for whether a and b are conjugated.
 kernel void expand_complex(global const SUM *b, global SUM *real, long8 sizes, SUM re, SUM im) {
   long index = get_global_id(0), k = sizes.s4, n = sizes.s5;
   if (index >= sizes.s6) return;
   long row = index / n, column = index % n;
   long place = sizes.s0 + row % k * sizes.s1 + column * sizes.s2 + row / k * sizes.s3;
-  SUMS(2) z = times(vload2(place, b), re, im);
+  SUMS(2) z = vload2(place, b);
+  z = times(sizes.s7 & 2 ? (SUMS(2))(z.x, -z.y) : z, re, im);
   vstore2(z, 2 * row * n + column, real);
-  vstore2((SUMS(2))(-z.y, z.x), (2 * row + 1) * n + column, real);
+  vstore2(sizes.s7 & 1 ? (SUMS(2))(z.y, -z.x) : (SUMS(2))(-z.y, z.x), (2 * row + 1) * n + column,
+          real);
 }

@@ -10,3 +10,7 @@ static inline const swcl_scalar *factor_option(lua_State *L, int index, const ch
   *factor = check_scalar(L, -1, name);
   return factor;
 }
+
+static inline bool flag_option(lua_State *L, int index, const char *name) {
+  return push_option(L, index, name, LUA_TBOOLEAN) && lua_toboolean(L, -1);
+}
