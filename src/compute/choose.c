@@ -68,7 +68,9 @@ static swcl_status open_best(const swcl_survey *survey, size_t number,
     if (survey->runtimes[i].reason)
       swcl_text_format(&reasons, "\n  %s: %s", survey->runtimes[i].name,
                        survey->runtimes[i].reason);
-  if (status != SWCL_OK)
+  if (status != SWCL_OK && (reasons.failed || tried.failed))
+    status = SWCL_NO_MEMORY(error);
+  else if (status != SWCL_OK)
     status = SWCL_FAIL(error, SWCL_RUNTIME,
                        "no working OpenCL runtime was found. Install your GPU's OpenCL driver, or "
                        "PoCL for the CPU (on Debian and Ubuntu: apt install pocl-opencl-icd)%s",
