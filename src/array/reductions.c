@@ -82,14 +82,14 @@ static swcl_status choose_types(swcl_fold *fold, swcl_dtype element, bool exact,
 }
 
 // The variables are the result, the operands, and the term that the template takes from them.
-static void write_expression(swcl_fold *fold, size_t count) {
+static void write_expression(swcl_fold *fold, size_t count, swcl_dtype term) {
   swcl_expression *expression = &fold->expression;
   *expression = (swcl_expression){.nodes = fold->nodes};
   swcl_expression_output(expression, "", SWCL_NO_NODE);
   size_t terms[2] = {0};
   for (size_t i = 0; i < count; i++) {
     size_t input = swcl_expression_input(expression);
-    terms[i] = swcl_expression_call(expression, swcl_function_cast(fold->term), &input);
+    terms[i] = swcl_expression_call(expression, swcl_function_cast(term), &input);
   }
   if (count == 2) {
     terms[0] = swcl_expression_call(expression, swcl_function_find("conj", 4), terms);
@@ -119,7 +119,7 @@ swcl_status swcl_fold_prepare(swcl_fold *fold, const char *name, const swcl_arra
     SWCL_TRY(swcl_shape_bytes(element.dtype = *options->dtype, 0, NULL, &bytes, error));
   SWCL_TRY(read_axes(fold, options, error));
   SWCL_TRY(choose_types(fold, element.dtype, options->dtype != NULL, error));
-  write_expression(fold, count);
+  write_expression(fold, count, options->dtype ? fold->term : swcl_working(fold->term));
   for (size_t i = 0; i < SWCL_COUNT(fold->operands); i++) {
     bool is_input = i >= SWCL_FOLD_INPUT && i < SWCL_FOLD_INPUT + count;
     fold->operands[i] = (swcl_operand){is_input ? given[i - SWCL_FOLD_INPUT] : NULL, NULL};

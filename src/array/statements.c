@@ -4,32 +4,32 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-// A value of `dtype`, from the text of the words that hold it.
-static void write_from_words(swcl_dtype dtype, const char *first, const char *second,
-                             swcl_text *out) {
-  const swcl_dtype_traits *traits = &swcl_dtypes[dtype];
-  if (dtype == SWCL_C128)
-    swcl_text_format(out, "(double2)(as_double(%s), as_double(%s))", first, second);
-  else if (traits->size == 8)
-    swcl_text_format(out, "as_%s(%s)", traits->c_name, first);
-  else
-    swcl_text_format(out, "as_%s%zu(%s).s0", traits->c_name, 8 / traits->size, first);
+// By its bits, which need no decimal point, and can say NaN.
+static void write_bits(swcl_dtype dtype, const void *element, swcl_text *out) {
+  swcl_dtype bits = dtype == SWCL_F32 ? SWCL_U32 : dtype == SWCL_F64 ? SWCL_U64 : dtype;
+  swcl_text_format(out, "as_%s((%s)0x%" PRIX64 "ul)", swcl_c_type(dtype), swcl_c_type(bits),
+                   (uint64_t)swcl_scalar_load(bits, element).integer);
 }
 
-static swcl_status write_number(const swcl_typing *typing, const swcl_node *node, swcl_dtype dtype,
-                                swcl_text *out, swcl_error *error) {
-  char texts[2][32];
-  int64_t words[2] = {0};
-  if (node->kind == SWCL_NODE_LITERAL)
-    SWCL_TRY(swcl_number_store(&node->literal, dtype, words, error));
-  for (size_t i = 0; i < 2; i++)
-    if (node->kind == SWCL_NODE_LITERAL)
-      snprintf(texts[i], sizeof texts[i], "0x%" PRIX64 "ul", (uint64_t)words[i]);
-    else
-      snprintf(texts[i], sizeof texts[i], "w->v[%zu]",
-               swcl_number_word(typing, node->variable, dtype) + i);
-  write_from_words(dtype, texts[0], texts[1], out);
+static swcl_status write_literal(const swcl_scalar *literal, swcl_dtype dtype, swcl_text *out,
+                                 swcl_error *error) {
+  int64_t words[2];
+  swcl_dtype part = swcl_dtypes[dtype].part;
+  SWCL_TRY(swcl_number_store(literal, dtype, words, error));
+  swcl_text_format(out, "(%s)(", swcl_c_type(dtype));
+  write_bits(part, words, out);
+  swcl_text_put(out, part == dtype ? ")" : ", 0)");
   return SWCL_OK;
+}
+
+static void write_from_words(size_t word, swcl_dtype dtype, swcl_text *out) {
+  const swcl_dtype_traits *traits = &swcl_dtypes[dtype];
+  if (dtype == SWCL_C128)
+    swcl_text_format(out, "(double2)(as_double(w->v[%zu]), as_double(w->v[%zu]))", word, word + 1);
+  else if (traits->size == 8)
+    swcl_text_format(out, "as_%s(w->v[%zu])", traits->c_name, word);
+  else
+    swcl_text_format(out, "as_%s%zu(w->v[%zu]).s0", traits->c_name, 8 / traits->size, word);
 }
 
 static void write_conversion(const char *value, swcl_dtype from, swcl_dtype to, bool saturate,
@@ -49,7 +49,9 @@ static void write_conversion(const char *value, swcl_dtype from, swcl_dtype to, 
     swcl_text_format(out, "TRUNCATE(%s, %s%s)", type, value, part);
   else if (swcl_working(to) != to && swcl_is_wide(from))
     swcl_text_format(out, "narrow_to_odd(%s%s)", value, part);
-  else if (saturate)
+  else if (from == SWCL_I32 && to == SWCL_I64)
+ swcl_text_format(out, "widen_int(%s)", value);
+ else if (saturate)
     swcl_text_format(out, "convert_%s_sat(%s)", type, value);
   else
     swcl_text_format(out, "(%s)%s%s", type, value, part);
@@ -61,9 +63,12 @@ static swcl_status write_operand(const swcl_typing *typing, size_t number, swcl_
   char value[24];
   snprintf(value, sizeof value, "n%zu", number);
   swcl_text_format(out, "  const %s %s = ", swcl_c_type(dtype), name);
-  if (swcl_typing_is_number(typing, number))
-    SWCL_TRY(
-        write_number(typing, &typing->expression->nodes[number], swcl_working(dtype), out, error));
+  const swcl_node *node = &typing->expression->nodes[number];
+  swcl_dtype working = swcl_working(dtype);
+  if (node->kind == SWCL_NODE_LITERAL)
+    SWCL_TRY(write_literal(&node->literal, working, out, error));
+  else if (swcl_typing_is_number(typing, number))
+    write_from_words(swcl_number_word(typing, node->variable, working), working, out);
   else
     write_conversion(value, typing->nodes[number].gives.dtype, dtype, false, out);
   swcl_text_put(out, ";\n");

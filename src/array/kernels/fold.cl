@@ -117,15 +117,24 @@ INLINE P finish(state s, long count, long origin) {
 #endif
 
 #ifdef INDEXED
-#define FIELDS(X) X(T, best) X(long, index)
+// The index is in two halves and an integer in all 64 bits, so that the state has no padding:
+// rusticl 22.3 loses the fields of a padded struct when it is copied.
+#if IS_FLOAT
+#define BEST T
+#else
+#define BEST long
+#endif
+#define FIELDS(X) X(BEST, best) X(uint, high) X(uint, low)
 STATE;
-INLINE state nothing(void) { return (state){WORST, LONG_MAX}; }
-INLINE state lift(T term, long index) { return (state){term, index}; }
+INLINE state nothing(void) { return (state){WORST, UINT_MAX, UINT_MAX}; }
+INLINE state lift(T term, long index) { return (state){term, index >> 32, index}; }
+INLINE ulong index_of(state s) { return (ulong)s.high << 32 | s.low; }
 INLINE state merge(state a, state b) {
-  bool second = BEATS(b.best, a.best) | (!BEATS(a.best, b.best) & (b.index < a.index));
-  return (state){second ? b.best : a.best, second ? b.index : a.index};
+  T x = a.best, y = b.best;
+  bool second = BEATS(y, x) | (!BEATS(x, y) & (index_of(b) < index_of(a)));
+  return (state){second ? b.best : a.best, second ? b.high : a.high, second ? b.low : a.low};
 }
-INLINE long finish(state s, long count, long origin) { return s.index + origin; }
+INLINE long finish(state s, long count, long origin) { return index_of(s) + origin; }
 #else
 #define FIELDS(X) X(T, best)
 STATE;

@@ -95,14 +95,21 @@ INLINE ulong pow_ulong(ulong base, ulong exponent) {
   return power;
 }
 
-INLINE long pow_long(long base, long exponent) {
-  if (exponent >= 0) return pow_ulong(base, exponent);
-  return base == 1 || base == -1 ? (exponent & 1 ? base : 1) : 0;
+// rusticl 22.3 gets a comparison of (long)x with a constant wrong. Other compilers see through this.
+INLINE long widen_int(int x) { return (ulong)(uint)(x >> 31) << 32 | (uint)x; }
+
+// Oclgrind 21.10's own add_sat and sub_sat overflow for long.
+INLINE long add_sat_long(long a, long b) {
+  return b < 0 ? max(a, LONG_MIN - b) + b : min(a, LONG_MAX - b) + b;
+}
+
+INLINE long sub_sat_long(long a, long b) {
+  return b < 0 ? min(a, LONG_MAX + b) - b : max(a, LONG_MIN + b) - b;
 }
 
 INLINE ulong mul_sat_ulong(ulong a, ulong b) { return mul_hi(a, b) ? ULONG_MAX : a * b; }
 
 INLINE long mul_sat_long(long a, long b) {
-  ulong size = mul_sat_ulong(a < 0 ? -(ulong)a : (ulong)a, b < 0 ? -(ulong)b : (ulong)b);
+  ulong size = mul_sat_ulong(abs(a), abs(b));
   return (a ^ b) < 0 ? -min(size, 1ul << 63) : min(size, (ulong)LONG_MAX);
 }
