@@ -26,12 +26,16 @@ local function check_product(device, options)
 end
 
 describe("probes", function()
-  for runtime, failing in pairs { pocl = {}, rusticl = { "f64" }, oclgrind = {} } do
+  for runtime, failing in pairs {
+    pocl = {}, rusticl = { "f64", "svm-pointers" }, oclgrind = { "svm-pointers" },
+  } do
     it("pass on " .. runtime .. ", but for what it lacks", function()
       local device <close> = assert(cl.open(runtime))
       local results = probes.run(device)
       assert.same(failing, failures(results))
-      for i, name in ipairs { "kernel", "vector-arrays", "odd-unroll", "gemm", "f64", "f16" } do
+      for i, name in ipairs {
+        "kernel", "vector-arrays", "odd-unroll", "gemm", "f64", "f16", "svm-pointers",
+      } do
         assert.equal(name, results[i].name)
         assert.equal(results[i].passed, not results[i].absent)
         assert.equal(results[i].passed, device:verdict(name))
@@ -44,6 +48,16 @@ describe("probes", function()
     local results = probes.run(device, { "odd-unroll", "kernel" })
     assert.same({ "odd-unroll" }, failures(results))
     expect.text(results[2].detail, "wrong result")
+  end)
+
+  it("catch a driver that corrupts the top bit of a pointer in one struct of 997", function()
+    local env = faults.home { AUDITED_CORRUPT = 997 }
+    env.XDG_CACHE_HOME = nil
+    assert.matches("^false\twrong result: in struct 997, a pointer was sent as 0x0000(%x+) and "
+      .. "arrived as 0x8000%1\n$", faults.script([[
+      local device = require("spec.compute.audited").open "pocl"
+      local result = require("switchcl.probes").run(device, { "svm-pointers" })[1]
+      print(result.passed, result.detail)]], env))
   end)
 
   it("cost a device in this process nothing when they crash", function()

@@ -173,14 +173,26 @@ typedef struct {
 SWCL_API const swcl_kernel_info *swcl_kernel_describe(const swcl_kernel *kernel);
 
 typedef struct {
+  const char *name;
+  bool writable; // a pointer to global memory that is not const
+  bool local;    // a pointer to local memory
+} swcl_parameter_info;
+
+// Parameter number `index`, from 0; false past the last. The name belongs to the kernel.
+SWCL_API bool swcl_kernel_parameter(const swcl_kernel *kernel, size_t index,
+                                    swcl_parameter_info *info);
+
+typedef struct {
   enum {
     SWCL_ARG_ARRAY,
     SWCL_ARG_SCALAR,
     SWCL_ARG_VECTOR,
     SWCL_ARG_BYTES,
     SWCL_ARG_LOCAL,
-    SWCL_ARG_OTHER // a host's value that no parameter takes; `data` is its type's name, for the
-                   // error
+    SWCL_ARG_OTHER, // a host's value that no parameter takes; `data` is its type's name
+    // See struct.h. `data` is the swcl_struct_value or the swcl_struct_array; NULL if it is closed.
+    SWCL_ARG_STRUCT,
+    SWCL_ARG_STRUCT_ARRAY
   } kind;
   const swcl_array *array; // NULL stands for one that the host has closed
   swcl_scalar scalar;
@@ -194,6 +206,7 @@ typedef struct {
 } swcl_range;
 
 // Checks and converts the arguments by the kernel's signature, and queues it. `event` may be NULL.
+// The kernel gets a view as a dense copy, which is written back unless the parameter is const.
 SWCL_API swcl_status swcl_kernel_launch(swcl_kernel *kernel, const swcl_range *range,
                                         const swcl_argument *arguments, size_t count,
                                         swcl_event **event, swcl_error *error);

@@ -13,7 +13,7 @@ local errors = require "switchcl.errors"
 local probes = {}
 
 --- In the order in which they run: GEMM chooses its kernel by the verdict on "vector-arrays".
-probes.NAMES = { "kernel", "vector-arrays", "odd-unroll", "gemm", "f64", "f16" }
+probes.NAMES = { "kernel", "vector-arrays", "odd-unroll", "gemm", "f64", "f16", "svm-pointers" }
 
 local COUNT, GROUP, DEADLINE = 64, 8, 60
 
@@ -141,6 +141,64 @@ PROBES.f16 = {
       #endif
         vstore_half(x * 0.5f + 0.25f, i, out);
       }]], function(x) return x / 2 + 0.25 end)
+  end,
+}
+
+local SENDS, TARGETS = 1000, 7
+
+-- `seen` gets the bits of each message. Only `follow` uses a pointer, so a bad one is not a crash.
+local POINTERS = [[
+  kernel void probe(MESSAGE message, global ulong *seen, int follow) {
+    seen += 3 * message.number;
+    seen[0] = (ulong)message.first, seen[1] = (ulong)message.last, seen[2] = message.pattern;
+    if (follow) *(global int *)message.last = message.number;
+  }]]
+
+--- Takes the pointers as pointers if the compiler allows that in a parameter, and else as integers.
+---@param device switchcl.Device
+---@param source string
+---@return switchcl.Program
+local function build_for_pointers(device, source)
+  local program, message, kind = device:build(source,
+    { name = "probe.cl", defines = { MESSAGE = "Message" }, options = "-cl-std=CL2.0" })
+  if kind ~= "build" then return errors.check(program, message, kind) end
+  return errors.check(
+    device:build(source, { name = "probe.cl", defines = { MESSAGE = "Message_bits" } }))
+end
+
+-- One vendor's stack is reported to corrupt the top bits of a pointer in a struct, in some runs.
+PROBES["svm-pointers"] = {
+  about = "all 64 bits of pointers in 1,000 structs passed by value",
+  lacks = function(device)
+    return not device.has_svm and "the device has no shared virtual memory" or nil
+  end,
+  check = function(device)
+    local Message <close> = core.struct("Message",
+      "char tag; global int *first; int number; ulong pattern; global int *last;")
+    local program <close> = build_for_pointers(device, Message.source .. POINTERS)
+    local kernel <close> = program:kernel "probe"
+    local seen <close> = device:zeros({ SENDS, 3 }, "u64")
+    local targets, sent, one = {}, {}, { global = { 1 }, group = { 1 } }
+    -- Drivers take small and large allocations from different parts of the address space.
+    for i = 1, TARGETS do targets[i] = device:svm({ 8 ^ (i - 1) }, "i32") end
+    for i = 1, SENDS do
+      local first, last = targets[i % TARGETS + 1], targets[i // TARGETS % TARGETS + 1]
+      local pattern = i * 0x9E3779B97F4A7C15
+      sent[i] = { first:address(), last:address(), pattern }
+      kernel(one, Message { first = first, last = last, number = i - 1,
+        pattern = { unsigned = pattern } }, seen, 0)
+    end
+    for i, words in ipairs(seen:to_table()) do
+      for j, name in ipairs { "a pointer", "a pointer", "a ulong" } do
+        if words[j] ~= sent[i][j] then
+          return ("wrong result: in struct %d, %s was sent as 0x%016x and arrived as 0x%016x")
+            :format(i, name, sent[i][j], words[j])
+        end
+      end
+    end
+    kernel(one, Message { last = targets[1], number = 5 }, seen, 1)
+    if targets[1]:to_table()[1] == 5 then return nil end
+    return "wrong result: a write through a pointer did not reach its array"
   end,
 }
 

@@ -135,7 +135,6 @@ devices.each(function(label, device)
     end)
 
     it("refuses the wrong arguments by name, and runs nothing", function()
-      local square = y:view { shape = { 2, 2 }, strides = { 2, 1 } }
       local elsewhere = x:to(devices.shared(dev.runtime, not dev.isolated))
       refused("float a) takes 3 arguments, got 2", k.saxpy, one, y, x)
       refused("takes 3 arguments, got 4", k.saxpy, one, y, x, 1, 1)
@@ -144,7 +143,6 @@ devices.each(function(label, device)
       refused("*x): expected an array, got nil", k.saxpy, one, y, nil, 1)
       refused("*x): expected an array of f32, got one of f64", k.saxpy, one, y,
         dev:zeros(4, "f64"), 1)
-      refused("*x): the array is a view that is transposed", k.saxpy, one, y, square:t(), 1)
       refused("*x): the array is on " .. tostring(elsewhere.device), k.saxpy, one, y, elsewhere, 1)
       refused("(float a): expected a number, got an array", k.saxpy, one, y, x, x)
       refused("(float a): expected a number, got a string", k.saxpy, one, y, x, "2")

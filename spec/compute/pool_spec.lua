@@ -53,7 +53,7 @@ describe("the pool", function()
     local limit = device.global_memory // 8
     close_all(make(device, 4, constant(limit // 4)))
     close_all(make(device, 6, constant(limit // 8)))
-    assert.same({ created = 10, live = 7, bytes = limit }, account())
+    assert.same({ 7, limit }, { account().live, account().bytes })
     make(device, 6, constant(limit // 8))
     assert.equal(10, account().created)
   end)

@@ -1,59 +1,109 @@
 // Matches a host's values to a kernel's parameters. Drivers check at most the size, and crash on a
 // number where they expect a buffer.
-#include "compute/array.h"
 #include "compute/kernel.h"
+#include "compute/struct.h"
+#include "compute/svm.h"
 
 #include <inttypes.h>
 #include <string.h>
 
+// What the arguments so far add up to.
+typedef struct {
+  uint64_t local_memory;
+  bool has_pointers, has_copies;
+} totals;
+
 static swcl_status mismatch(const char *wanted, const swcl_argument *argument, swcl_error *error) {
-  static const char *const kinds[] = {"an array", "a number", "a list of numbers",
-                                      "a string of bytes", "local memory"};
+  static const char *const kinds[] = {[SWCL_ARG_ARRAY] = "an array",
+                                      [SWCL_ARG_SCALAR] = "a number",
+                                      [SWCL_ARG_VECTOR] = "a list of numbers",
+                                      [SWCL_ARG_BYTES] = "a string of bytes",
+                                      [SWCL_ARG_LOCAL] = "local memory",
+                                      [SWCL_ARG_STRUCT] = "a struct",
+                                      [SWCL_ARG_STRUCT_ARRAY] = "an array of structs"};
+  const char *got = (size_t)argument->kind < SWCL_COUNT(kinds) ? kinds[argument->kind] : NULL;
   return SWCL_FAIL(error, SWCL_ARGUMENT, "expected %s, got %s", wanted,
-                   (size_t)argument->kind < SWCL_COUNT(kinds) ? kinds[argument->kind]
-                                                              : (const char *)argument->data);
+                   got ? got : (const char *)argument->data);
 }
 
-// `key` identifies the value, and is remembered if it is small.
+// `key` identifies the value, and is remembered if it is small. A `size` of 0 makes `value` an
+// address in shared virtual memory.
 static swcl_status send(swcl_kernel *kernel, size_t index, const void *key, size_t key_size,
                         const void *value, size_t size, swcl_error *error) {
+  const swcl_table *cl = kernel->resource.device->cl;
   swcl_sent *sent = &kernel->slots[index].sent;
   if (sent->size == key_size && memcmp(sent->bytes, key, key_size) == 0) return SWCL_OK;
   sent->size = 0;
-  SWCL_TRY(SWCL_CALL(kernel->resource.device->cl, error, clSetKernelArg, kernel->kernel,
-                     (cl_uint)index, size, value));
+  SWCL_TRY(
+      size ? SWCL_CALL(cl, error, clSetKernelArg, kernel->kernel, (cl_uint)index, size, value)
+           : SWCL_CALL(cl, error, clSetKernelArgSVMPointer, kernel->kernel, (cl_uint)index, value));
   if (key_size > sizeof sent->bytes) return SWCL_OK;
   memcpy(sent->bytes, key, key_size);
   sent->size = key_size;
   return SWCL_OK;
 }
 
-// Complex numbers are pairs of their part. Kernels without cl_khr_fp16 often take 16-bit floats as
-// ushort, and bf16 has no other type.
-static bool holds(const swcl_parameter *parameter, swcl_dtype dtype) {
-  swcl_dtype part = swcl_dtypes[dtype].part;
-  return parameter->width == 0 || part == parameter->dtype ||
-         (parameter->dtype == SWCL_U8 && part == SWCL_BOOL) ||
-         (parameter->dtype == SWCL_U16 && (part == SWCL_F16 || part == SWCL_BF16));
+static swcl_status send_array(swcl_kernel *kernel, size_t index, const swcl_array *array,
+                              swcl_error *error) {
+  const swcl_buffer *buffer = array->buffer;
+  const uint64_t key[] = {buffer->serial, swcl_array_address(array)};
+  if (key[1]) return send(kernel, index, key, sizeof key, (void *)(uintptr_t)key[1], 0, error);
+  return send(kernel, index, key, sizeof key, &buffer->memory, sizeof(cl_mem), error);
+}
+
+static bool needs_copy(const swcl_parameter *parameter, const swcl_array *array) {
+  const swcl_layout *layout = &array->layout;
+  if (!swcl_layout_is_dense(layout)) return true;
+  if (layout->offset == 0 || swcl_layout_count(layout) == 0) return false;
+  // A pointer to shared virtual memory may start anywhere that suits its type.
+  size_t alignment = parameter->size & -parameter->size;
+  uint64_t address = swcl_array_address(array);
+  return !address || (alignment && address % (alignment < 128 ? alignment : 128));
+}
+
+static swcl_status agree(swcl_kernel *kernel, swcl_slot *slot, const swcl_struct *type, totals *sum,
+                         swcl_error *error) {
+  sum->has_pointers |= type->pointer_count > 0;
+  if (swcl_hash_equal(slot->agreed, type->identity)) return SWCL_OK;
+  swcl_text spelling = {0};
+  swcl_parameter_element(&slot->parameter, &spelling);
+  swcl_status status = spelling.failed
+                           ? SWCL_NO_MEMORY(error)
+                           : swcl_struct_agree(type, kernel->program, spelling.data, error);
+  swcl_text_free(&spelling);
+  if (status == SWCL_OK) slot->agreed = type->identity;
+  return status;
 }
 
 static swcl_status bind_array(swcl_kernel *kernel, size_t index, const swcl_argument *argument,
-                              swcl_error *error) {
-  const swcl_parameter *parameter = &kernel->slots[index].parameter;
-  if (argument->kind != SWCL_ARG_ARRAY) return mismatch("an array", argument, error);
-  if (!argument->array) return SWCL_FAIL(error, SWCL_CLOSED, "the array has been closed");
-  const swcl_layout *layout = &argument->array->layout;
-  const swcl_buffer *buffer = argument->array->buffer;
-  SWCL_TRY(swcl_buffer_check(buffer, kernel->resource.device, "the array", error));
-  if (!holds(parameter, layout->dtype))
-    return SWCL_FAIL(error, SWCL_ARGUMENT, "expected an array of %s, got one of %s",
-                     swcl_dtype_name(parameter->dtype), swcl_dtype_name(layout->dtype));
-  if (layout->offset != 0 || !swcl_layout_is_dense(layout))
-    return SWCL_FAIL(error, SWCL_ARGUMENT,
-                     "the array is a view that is transposed, strided or offset, which a kernel "
-                     "cannot see; pass a copy of it");
-  return send(kernel, index, &buffer->serial, sizeof buffer->serial, &buffer->memory,
-              sizeof(cl_mem), error);
+                              totals *sum, swcl_error *error) {
+  swcl_slot *slot = &kernel->slots[index];
+  const swcl_parameter *parameter = &slot->parameter;
+  bool of_structs = argument->kind == SWCL_ARG_STRUCT_ARRAY && parameter->width == 0;
+  if (argument->kind != SWCL_ARG_ARRAY && !of_structs)
+    return mismatch(argument->kind == SWCL_ARG_STRUCT_ARRAY ? "an array of numbers" : "an array",
+                    argument, error);
+  const swcl_struct_array *structs = of_structs ? argument->data : NULL;
+  const swcl_array *array = !of_structs ? argument->array : structs ? &structs->bytes : NULL;
+  if (!array) return SWCL_FAIL(error, SWCL_CLOSED, "the array has been closed");
+  SWCL_TRY(swcl_buffer_check(array->buffer, kernel->resource.device, "the array", error));
+  if (structs) SWCL_TRY(agree(kernel, slot, structs->type, sum, error));
+  if (parameter->width) SWCL_TRY(swcl_plain_accept(parameter->dtype, array->layout.dtype, error));
+  slot->array = array;
+  slot->copied = needs_copy(parameter, array);
+  sum->has_copies |= slot->copied;
+  return slot->copied ? SWCL_OK : send_array(kernel, index, array, error);
+}
+
+static swcl_status bind_struct(swcl_kernel *kernel, size_t index, const swcl_struct_value *value,
+                               totals *sum, swcl_error *error) {
+  if (!value) return SWCL_FAIL(error, SWCL_CLOSED, "the struct has been closed");
+  if (value->count != 1)
+    return SWCL_FAIL(error, SWCL_ARGUMENT, "expected one struct, got %zu", value->count);
+  SWCL_TRY(swcl_struct_value_check(value, kernel->resource.device, error));
+  SWCL_TRY(agree(kernel, &kernel->slots[index], value->type, sum, error));
+  size_t size = value->type->info.size;
+  return send(kernel, index, value->bytes, size, value->bytes, size, error);
 }
 
 static swcl_status bind_local(swcl_kernel *kernel, size_t index, const swcl_argument *argument,
@@ -77,7 +127,8 @@ static swcl_status bind_value(swcl_kernel *kernel, size_t index, const swcl_argu
                               swcl_error *error) {
   const swcl_parameter *parameter = &kernel->slots[index].parameter;
   if (parameter->width == 0) {
-    if (argument->kind != SWCL_ARG_BYTES) return mismatch("a string of bytes", argument, error);
+    if (argument->kind != SWCL_ARG_BYTES)
+      return mismatch("a struct or a string of bytes", argument, error);
     if (argument->count == 0 || (parameter->size && argument->count != parameter->size))
       return SWCL_FAIL(error, SWCL_ARGUMENT, "expected %zu bytes, got %zu", parameter->size,
                        argument->count);
@@ -104,15 +155,35 @@ static swcl_status bind_value(swcl_kernel *kernel, size_t index, const swcl_argu
 }
 
 static swcl_status bind(swcl_kernel *kernel, size_t index, const swcl_argument *argument,
-                        uint64_t *local_used, swcl_error *error) {
-  switch (kernel->slots[index].parameter.space) {
-  case SWCL_BY_VALUE: return bind_value(kernel, index, argument, error);
-  case SWCL_LOCAL: return bind_local(kernel, index, argument, local_used, error);
+                        totals *sum, swcl_error *error) {
+  const swcl_parameter *parameter = &kernel->slots[index].parameter;
+  switch (parameter->space) {
+  case SWCL_BY_VALUE:
+    if (argument->kind == SWCL_ARG_STRUCT && parameter->width == 0)
+      return bind_struct(kernel, index, argument->data, sum, error);
+    return bind_value(kernel, index, argument, error);
+  case SWCL_LOCAL: return bind_local(kernel, index, argument, &sum->local_memory, error);
   case SWCL_OPAQUE:
     return SWCL_FAIL(error, SWCL_UNSUPPORTED,
                      "images, samplers, pipes and queues cannot be passed");
-  default: return bind_array(kernel, index, argument, error);
+  default: return bind_array(kernel, index, argument, sum, error);
   }
+}
+
+static swcl_status blame(const swcl_kernel *kernel, size_t index, swcl_status status,
+                         swcl_error *error) {
+  if (status == SWCL_OK) return status;
+  swcl_text parameter = {0};
+  swcl_parameter_format(&kernel->slots[index].parameter, &parameter);
+  swcl_error_prefix(error, "argument %zu (%s): ", index + 1, swcl_text_string(&parameter));
+  swcl_text_free(&parameter);
+  return status;
+}
+
+static swcl_status bind_copy(swcl_kernel *kernel, size_t index, const totals *sum,
+                             swcl_error *error) {
+  SWCL_TRY(swcl_stage_in(kernel, index, sum->has_pointers, error));
+  return send_array(kernel, index, &kernel->slots[index].copy, error);
 }
 
 swcl_status swcl_kernel_bind(swcl_kernel *kernel, const swcl_argument *arguments, size_t count,
@@ -127,14 +198,12 @@ swcl_status swcl_kernel_bind(swcl_kernel *kernel, const swcl_argument *arguments
     return SWCL_FAIL(error, SWCL_ARGUMENT,
                      "it declares %" PRIu64 " bytes of local memory, but the device has %" PRIu64,
                      local_used, device->local_memory);
-  for (size_t i = 0; i < count; i++) {
-    swcl_status status = bind(kernel, i, &arguments[i], &local_used, error);
-    if (status == SWCL_OK) continue;
-    swcl_text parameter = {0};
-    swcl_parameter_format(&kernel->slots[i].parameter, &parameter);
-    swcl_error_prefix(error, "argument %zu (%s): ", i + 1, swcl_text_string(&parameter));
-    swcl_text_free(&parameter);
-    return status;
-  }
-  return SWCL_OK;
+  totals sum = {.local_memory = local_used};
+  for (size_t i = 0; i < count; i++)
+    SWCL_TRY(blame(kernel, i, bind(kernel, i, &arguments[i], &sum, error), error));
+  for (size_t i = 0; sum.has_copies && i < count; i++)
+    if (kernel->slots[i].copied)
+      SWCL_TRY(blame(kernel, i, bind_copy(kernel, i, &sum, error), error));
+  if (!sum.has_pointers && !kernel->declared) return SWCL_OK;
+  return swcl_svm_declare(kernel->resource.device, kernel->kernel, &kernel->declared, error);
 }

@@ -4,6 +4,7 @@
 #include "compute/buffer.h"
 
 #include "compute/queue.h"
+#include "compute/svm.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,11 +16,17 @@ enum {
   SHARED_POOL_LIMIT = 256 * MIB, // where device memory is the host's
   // A host that runs ahead of its device could otherwise leave any amount waiting to be freed.
   RELEASED_LIMIT = 256 * MIB,
+  SVM_SLACK = 32 * MIB, // the garbage that is not yet worth a wait for the queue
 };
 
 static _Atomic uint64_t bytes_in_use, serials;
 
 uint64_t swcl_memory_in_use(void) { return bytes_in_use; }
+
+void swcl_memory_count(swcl_device *device, int64_t bytes) {
+  bytes_in_use += (uint64_t)bytes;
+  device->pool.in_use += (uint64_t)bytes;
+}
 
 static uint64_t pool_limit(const swcl_device *device) {
   const swcl_device_info *info = &device->about.info;
@@ -63,17 +70,47 @@ static void drop(swcl_resource *resource) {
   swcl_buffer *buffer = (swcl_buffer *)resource;
   swcl_device *device = resource->device;
   if (!buffer->memory) return;
-  bytes_in_use -= buffer->size;
-  device->pool.in_use -= buffer->size;
+  swcl_memory_count(device, -(int64_t)buffer->size);
   if (!keep(device, buffer)) give_back(device, buffer->memory, buffer->size);
 }
 
-static swcl_status allocate(swcl_device *device, size_t size, cl_mem *memory, swcl_error *error) {
-  uint64_t released = device->pool.released;
-  if (released > RELEASED_LIMIT || released > device->about.info.global_memory / 4)
+static swcl_status check_limits(swcl_device *device, size_t size, swcl_error *error) {
+  const swcl_device_info *info = &device->about.info;
+  const swcl_device_memory *pool = &device->pool;
+  if (size > info->max_allocation)
+    return SWCL_FAIL(error, SWCL_MEMORY,
+                     "%zu bytes were asked for, but %s allows %" PRIu64 " in one array", size,
+                     device->about.label, info->max_allocation);
+  // Most drivers allocate at first use, and fail badly then; so the sum is checked here.
+  if (pool->in_use + size > info->global_memory) SWCL_TRY(swcl_svm_collect_now(device, error));
+  if (pool->in_use + size <= info->global_memory) return SWCL_OK;
+  return SWCL_FAIL(error, SWCL_MEMORY,
+                   "%zu bytes were asked for, but arrays already take %" PRIu64 " of the %" PRIu64
+                   " on %s; close some",
+                   size, pool->in_use, info->global_memory, device->about.label);
+}
+
+swcl_status swcl_memory_obtain(swcl_device *device, size_t size, swcl_allocator allocate,
+                               void *result, swcl_error *error) {
+  const swcl_device_memory *pool = &device->pool;
+  uint64_t all = device->about.info.global_memory;
+  SWCL_TRY(swcl_svm_collect(device, SVM_SLACK, error));
+  SWCL_TRY(check_limits(device, size, error));
+  if (pool->in_use + pool->idle.bytes + size > all / 8 * 7) swcl_pool_empty(device);
+  if (pool->released > RELEASED_LIMIT || pool->released > all / 4)
     SWCL_TRY(swcl_queue_finish(device, error));
+  swcl_status status = allocate(device, size, result, error);
+  if (status != SWCL_MEMORY) return status;
+  swcl_pool_empty(device);
+  SWCL_TRY(swcl_queue_finish(device, error));
+  SWCL_TRY(swcl_svm_collect_now(device, error));
+  return allocate(device, size, result, error);
+}
+
+static swcl_status create(swcl_device *device, size_t size, void *memory, swcl_error *error) {
   cl_int code = CL_SUCCESS;
-  *memory = device->cl->clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, &code);
+  *(cl_mem *)memory =
+      device->cl->clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, &code);
   swcl_status status = swcl_check(code, "clCreateBuffer", error);
   if (status == SWCL_DEVICE && (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_BUFFER_SIZE))
     status = error->kind = SWCL_MEMORY;
@@ -81,48 +118,36 @@ static swcl_status allocate(swcl_device *device, size_t size, cl_mem *memory, sw
 }
 
 static swcl_status obtain(swcl_device *device, size_t size, cl_mem *memory, swcl_error *error) {
-  const swcl_device_info *info = &device->about.info;
-  swcl_device_memory *pool = &device->pool;
-  pool->scarce = false;
-  if ((*memory = swcl_pool_take(&pool->idle, size))) return SWCL_OK;
-  if (size > info->max_allocation)
-    return SWCL_FAIL(error, SWCL_MEMORY,
-                     "%zu bytes were asked for, but %s allows %" PRIu64 " in one array", size,
-                     device->about.label, info->max_allocation);
-  // Most drivers allocate at first use, and fail badly then; so the sum is checked here.
-  if (pool->in_use + size > info->global_memory)
-    return SWCL_FAIL(error, SWCL_MEMORY,
-                     "%zu bytes were asked for, but arrays already take %" PRIu64 " of the %" PRIu64
-                     " on %s; close some",
-                     size, pool->in_use, info->global_memory, device->about.label);
-  if (pool->in_use + pool->idle.bytes + size > info->global_memory / 8 * 7) swcl_pool_empty(device);
-  swcl_status status = allocate(device, size, memory, error);
-  if (status != SWCL_MEMORY) return status;
-  swcl_pool_empty(device);
-  SWCL_TRY(swcl_queue_finish(device, error));
-  return allocate(device, size, memory, error);
+  device->pool.scarce = false;
+  *memory = swcl_pool_take(&device->pool.idle, size);
+  return *memory ? SWCL_OK : swcl_memory_obtain(device, size, create, memory, error);
+}
+
+void swcl_buffer_init(swcl_buffer *buffer, swcl_device *device, cl_mem memory, size_t size,
+                      void (*let_go)(swcl_resource *)) {
+  *buffer = (swcl_buffer){.references = 1,
+                          .memory = memory,
+                          .size = size,
+                          .serial = ++serials,
+                          .epoch = device->runtime->epoch};
+  swcl_resource_attach(&buffer->resource, device, let_go);
 }
 
 static swcl_status make(swcl_device *device, cl_mem given, size_t size, swcl_buffer **result,
                         swcl_error *error) {
-  swcl_buffer *buffer = calloc(1, sizeof *buffer);
+  swcl_buffer *buffer = malloc(sizeof *buffer);
   if (!buffer) return SWCL_NO_MEMORY(error);
-  buffer->memory = given;
-  buffer->shared = given != NULL;
+  cl_mem memory = given;
   swcl_status status = given  ? SWCL_CALL(device->cl, error, clRetainMemObject, given)
-                       : size ? obtain(device, size, &buffer->memory, error)
+                       : size ? obtain(device, size, &memory, error)
                               : SWCL_OK;
   if (status != SWCL_OK) {
     free(buffer);
     return status;
   }
-  swcl_resource_attach(&buffer->resource, device, drop);
-  buffer->references = 1;
-  buffer->size = size;
-  buffer->serial = ++serials;
-  buffer->epoch = device->runtime->epoch;
-  bytes_in_use += size;
-  device->pool.in_use += size;
+  swcl_buffer_init(buffer, device, memory, size, drop);
+  buffer->shared = given != NULL;
+  swcl_memory_count(device, (int64_t)size);
   *result = buffer;
   return SWCL_OK;
 }

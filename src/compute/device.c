@@ -5,6 +5,7 @@
 #include "compute/exit.h"
 #include "compute/library.h"
 #include "compute/queue.h"
+#include "compute/svm.h"
 #include "loader/context.h"
 #include "loader/route.h"
 #include "loader/signals.h"
@@ -124,6 +125,7 @@ swcl_status swcl_device_enter(swcl_device *device, swcl_error *error) {
         device, SWCL_FAIL(error, SWCL_CLOSED, "%s has been closed", device->about.label));
   if (device->epoch != device->runtime->epoch) {
     swcl_pool_empty(device);
+    swcl_svm_forget(device);
     swcl_queue_forget(device);
     device->epoch = device->runtime->epoch;
   }
@@ -161,6 +163,7 @@ static void shut_down(swcl_device *device) {
   if (device->blas) device->free_blas(device->blas);
   swcl_libraries_free(device);
   swcl_pool_empty(device);
+  swcl_svm_forget(device);
   swcl_queue_forget(device);
   if (device->queue) cl->clReleaseCommandQueue(device->queue);
   if (device->context) cl->clReleaseContext(device->context);
@@ -187,8 +190,13 @@ void swcl_device_release(swcl_device *device) {
   free(device);
 }
 
+static swcl_status finish(swcl_device *device, swcl_error *error) {
+  SWCL_TRY(swcl_queue_finish(device, error));
+  return swcl_svm_collect(device, 0, error);
+}
+
 swcl_status swcl_device_finish(swcl_device *device, swcl_error *error) {
-  return SWCL_WITH(device, error, swcl_queue_finish(device, error));
+  return SWCL_WITH(device, error, finish(device, error));
 }
 
 const swcl_device_description *swcl_device_describe(const swcl_device *device) {

@@ -29,6 +29,15 @@ typedef struct {
   bool scarce;       // a call ran out of memory, and no buffer has been asked for since
 } swcl_device_memory;
 
+// See svm.c.
+typedef struct {
+  struct swcl_block *blocks;
+  void *tree; // the same, by address
+  size_t count, unheld;
+  uint64_t generation;   // changes whenever a block comes or goes
+  uint64_t let_go, cost; // bytes since the last collection, and bytes that it looked through
+} swcl_svm;
+
 struct swcl_device {
   swcl_device_description about;
   swcl_strings strings, env; // what `about` points into
@@ -49,11 +58,12 @@ struct swcl_device {
 
   swcl_resource *resources;
   swcl_device_memory pool;
+  swcl_svm svm;
   struct swcl_library *libraries; // see library.c
   swcl_event *spans;              // the events that have begun and not ended; see queue.c
   cl_event pace;
   size_t launches;
-  unsigned epoch; // of `pool` and `pace`
+  unsigned epoch; // of `pool`, `svm` and `pace`
 
   swcl_strings verdicts; // those read so far; see verdict.c
 

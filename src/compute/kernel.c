@@ -61,6 +61,8 @@ static swcl_status create(swcl_program *program, const char *name, swcl_kernel *
   swcl_kernel *kernel = calloc(1, sizeof *kernel + count * sizeof kernel->slots[0]);
   if (!kernel) return SWCL_NO_MEMORY(error);
   swcl_resource_attach(&kernel->resource, program->resource.device, drop);
+  kernel->program = program;
+  program->references++;
   kernel->count = count;
   swcl_status status = read_signature(kernel, lines, error);
   if (status == SWCL_OK) status = connect(kernel, program->compiled.program, error);
@@ -79,12 +81,22 @@ swcl_status swcl_kernel_create(swcl_program *program, const char *name, swcl_ker
 void swcl_kernel_release(swcl_kernel *kernel) {
   if (!kernel) return;
   swcl_resource_detach(&kernel->resource);
+  swcl_program_release(kernel->program);
   swcl_strings_free(&kernel->lines);
   swcl_text_free(&kernel->signature);
   free(kernel);
 }
 
 const swcl_kernel_info *swcl_kernel_describe(const swcl_kernel *kernel) { return &kernel->info; }
+
+bool swcl_kernel_parameter(const swcl_kernel *kernel, size_t index, swcl_parameter_info *info) {
+  if (index >= kernel->count) return false;
+  const swcl_parameter *parameter = &kernel->slots[index].parameter;
+  *info = (swcl_parameter_info){parameter->name,
+                                parameter->space == SWCL_GLOBAL && !parameter->read_only,
+                                parameter->space == SWCL_LOCAL};
+  return true;
+}
 
 // An isolated driver would report these only at the next wait, and PoCL aborts on some.
 static swcl_status check_range(const swcl_kernel *kernel, swcl_range *range, swcl_error *error) {
@@ -123,21 +135,26 @@ static swcl_status check_range(const swcl_kernel *kernel, swcl_range *range, swc
   return SWCL_OK;
 }
 
+static swcl_status enqueue(const swcl_kernel *kernel, const swcl_range *range, swcl_event **event,
+                           swcl_error *error) {
+  swcl_device *device = kernel->resource.device;
+  bool empty = false;
+  for (size_t i = 0; i < range->rank; i++) empty |= range->global[i] == 0;
+  if (event) SWCL_TRY(swcl_event_begin(device, event, error));
+  if (!empty) SWCL_TRY(swcl_queue_kernel(device, kernel->kernel, range, NULL, error));
+  return event ? swcl_event_end(*event, error) : SWCL_OK;
+}
+
 static swcl_status launch(swcl_kernel *kernel, swcl_range range, const swcl_argument *arguments,
                           size_t count, swcl_event **result, swcl_error *error) {
-  swcl_device *device = kernel->resource.device;
+  swcl_event *event = NULL;
   swcl_status status = check_range(kernel, &range, error);
   if (status == SWCL_OK) status = swcl_kernel_bind(kernel, arguments, count, error);
-  if (status != SWCL_OK) {
+  if (status == SWCL_OK)
+    status = enqueue(kernel, &range, result ? &event : NULL, error);
+  else
     swcl_error_prefix(error, "kernel '%s': ", kernel->info.name);
-    return status;
-  }
-  bool empty = false;
-  for (size_t i = 0; i < range.rank; i++) empty |= range.global[i] == 0;
-  swcl_event *event = NULL;
-  if (result) SWCL_TRY(swcl_event_begin(device, &event, error));
-  if (!empty) status = swcl_queue_kernel(device, kernel->kernel, &range, NULL, error);
-  if (status == SWCL_OK && event) status = swcl_event_end(event, error);
+  status = swcl_stage_out(kernel, status, error);
   if (status != SWCL_OK)
     swcl_event_release(event);
   else if (result)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/array.h"
 #include "compute/signature.h"
 
 // What the driver last got for a parameter, so that a launch need not send it again.
@@ -8,19 +9,34 @@ typedef struct {
   unsigned char bytes[16];
 } swcl_sent;
 
+typedef struct {
+  swcl_parameter parameter;
+  swcl_sent sent;
+  swcl_hash agreed; // the identity of the last description that was found to fit it
+  // During a launch: its array if it takes one, and whether the kernel gets a copy of that.
+  const swcl_array *array;
+  bool copied;
+  swcl_array copy;
+} swcl_slot;
+
 struct swcl_kernel {
   swcl_resource resource;
+  swcl_program *program; // held
   cl_kernel kernel;
   swcl_kernel_info info;
   swcl_strings lines; // what `info.name` and the parameters point into
   swcl_text signature;
+  uint64_t declared; // see swcl_svm_declare
   size_t count;
-  struct swcl_slot {
-    swcl_parameter parameter;
-    swcl_sent sent;
-  } slots[];
+  swcl_slot slots[];
 };
 
-// Checks, converts and sets every argument; see argument.c.
+// Checks, converts and sets every argument; see argument.c. Whether or not it succeeds,
+// swcl_stage_out must follow.
 swcl_status swcl_kernel_bind(swcl_kernel *kernel, const swcl_argument *arguments, size_t count,
                              swcl_error *error);
+
+// See stage.c. The first makes a slot's copy; `has_pointers` if some argument is a struct with one.
+swcl_status swcl_stage_in(swcl_kernel *kernel, size_t index, bool has_pointers, swcl_error *error);
+// Writes the copies back if the launch succeeded, and releases them. Returns the launch's status.
+swcl_status swcl_stage_out(swcl_kernel *kernel, swcl_status launched, swcl_error *error);

@@ -41,7 +41,13 @@ static cl_int describe_device(swcl_proxy *device, cl_device_info property, size_
   const void *handle = property == CL_DEVICE_PLATFORM ? device->parent : NULL;
   if (property == CL_DEVICE_PLATFORM || property == CL_DEVICE_PARENT_DEVICE)
     return swcl_answer(&handle, sizeof handle, size, value, size_ret);
-  return swcl_session_query(device, SWCL_ABOUT_DEVICE, property, size, value, size_ret);
+  if (property != CL_DEVICE_SVM_CAPABILITIES)
+    return swcl_session_query(device, SWCL_ABOUT_DEVICE, property, size, value, size_ret);
+  // The finer kinds would have the host follow the worker's pointers.
+  cl_device_svm_capabilities kinds = 0;
+  SWCL_PASS(swcl_session_query(device, SWCL_ABOUT_DEVICE, property, sizeof kinds, &kinds, NULL));
+  kinds &= CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+  return swcl_answer(&kinds, sizeof kinds, size, value, size_ret);
 }
 
 static cl_int get_device_info(cl_device_id device, cl_device_info property, size_t size,

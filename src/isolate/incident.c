@@ -118,6 +118,7 @@ cl_int swcl_incident(swcl_session *session, swcl_link *link, swcl_proxy *program
   if (holds_objects) {
     runtime->epoch++;
     runtime->process = 0;
+    swcl_session_svm_forget(session);
     swcl_suspects_clear(session, session->launches);
   }
   free(report);

@@ -7,9 +7,11 @@
 enum { SMALL_BUFFER = 1 << 20 };
 enum { LARGE_READ = 32 << 20 }; // more than the host's caches would keep
 
-static cl_int make_buffer(swcl_proxy *context, cl_mem_flags flags, size_t size, swcl_proxy **made) {
+static cl_int make_buffer(swcl_proxy *context, cl_mem_flags flags, size_t size, void *host,
+                          swcl_proxy **made) {
   swcl_session *session = context->session;
-  if (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR))
+  bool on_svm = flags & CL_MEM_USE_HOST_PTR && size && swcl_session_svm_room(session, host) >= size;
+  if (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) && !on_svm)
     return swcl_fault(SWCL_UNSUPPORTED, CL_INVALID_OPERATION, "clCreateBuffer",
                       "an isolated runtime does not provide clCreateBuffer with a host pointer");
   if (size == 0) return CL_INVALID_BUFFER_SIZE;
@@ -20,7 +22,7 @@ static cl_int make_buffer(swcl_proxy *context, cl_mem_flags flags, size_t size, 
   swcl_command command = {.operation = small ? SWCL_DO_SMALL_BUFFER : SWCL_DO_BUFFER,
                           .object = buffer->number,
                           .parent = context->number,
-                          .n = {flags, size}};
+                          .n = {flags, size, on_svm ? (uintptr_t)host : 0}};
   cl_int code = (small ? swcl_session_post : swcl_session_call)(session, command, NULL, 0);
   buffer->detail = size;
   if (code == CL_SUCCESS)
@@ -32,10 +34,9 @@ static cl_int make_buffer(swcl_proxy *context, cl_mem_flags flags, size_t size, 
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *errcode_ret) {
-  (void)host;
   swcl_proxy *made = NULL;
-  cl_int code =
-      SWCL_ENTERED(context, SWCL_CONTEXT, make_buffer((swcl_proxy *)context, flags, size, &made));
+  cl_int code = SWCL_ENTERED(context, SWCL_CONTEXT,
+                             make_buffer((swcl_proxy *)context, flags, size, host, &made));
   return swcl_made(made, code, errcode_ret);
 }
 

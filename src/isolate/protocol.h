@@ -15,7 +15,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#define SWCL_PROTOCOL "switchcl-" SWCL_VERSION "-1"
+#define SWCL_PROTOCOL "switchcl-" SWCL_VERSION "-2"
 
 enum { SWCL_CHANNEL_FD = 3, SWCL_MEMORY_FD, SWCL_LIFELINE_FD, SWCL_FIRST_FREE_FD };
 
@@ -32,27 +32,31 @@ enum {
 // Each command, with the routine that messages name for it. Those from QUERY on get a reply.
 #define SWCL_COMMANDS(X)                                                                           \
   X(SKIP, "")                       /* the rest of the ring is unused */                           \
-  X(APPEND, "clBuildProgram")       /* data: more of the text for the next LOAD or COMPILE */      \
+  X(APPEND, "clBuildProgram")       /* data: more for the next LOAD, COMPILE or DECLARE */         \
   X(RELEASE, "a release")           /* object */                                                   \
-  X(SMALL_BUFFER, "clCreateBuffer") /* object, parent context, n: flags, size */                   \
+  X(SMALL_BUFFER, "clCreateBuffer") /* object, parent context, n: flags, size, SVM or 0 */         \
   X(WRITE, "clEnqueueWriteBuffer")  /* object, parent queue, n: offset; data */                    \
   X(COPY, "clEnqueueCopyBuffer")    /* object, parent queue, n: from, its offset, offset, size */  \
   X(FILL, "clEnqueueFillBuffer")    /* object, parent queue, n: offset, size; data: pattern */     \
   X(ARGUMENT, "clSetKernelArg")     /* object, n: index, size, buffer or 0; data: value */         \
-  X(LAUNCH, "clEnqueueNDRangeKernel") /* object, parent queue; data: swcl_launch */                \
-  X(MARKER, "clEnqueueMarker")        /* parent queue */                                           \
-  X(FLUSH, "clFlush")                 /* parent queue */                                           \
-  X(QUERY, "a query")                 /* object or index, n: swcl_subject, property, device */     \
-  X(CONTEXT, "clCreateContext")       /* object, n: device */                                      \
-  X(QUEUE, "clCreateCommandQueue")    /* object, parent context, n: device, properties */          \
-  X(BUFFER, "clCreateBuffer")         /* as SMALL_BUFFER */                                        \
-  X(COMPILE, "clBuildProgram")        /* n: device; data: options. Replies with fields */          \
-  X(LOAD, "clBuildProgram")           /* object, parent context, n: device, binary?; options */    \
-  X(KERNEL, "clCreateKernel")         /* object, parent program; data: name */                     \
-  X(PING, "a wait")                   /* replies once all before it have been taken */             \
-  X(READ, "clEnqueueReadBuffer")      /* object, parent queue, n: offset, size, slot */            \
-  X(WAIT, "clWaitForEvents")          /* object */                                                 \
-  X(FINISH, "clFinish")               /* parent queue */
+  X(POINTER, "clSetKernelArgSVMPointer") /* object, n: index, address */                           \
+  X(DECLARE, "clSetKernelExecInfo")      /* object; the addresses were appended */                 \
+  X(SVM_FREE, "clSVMFree")               /* parent context, n: address */                          \
+  X(LAUNCH, "clEnqueueNDRangeKernel")    /* object, parent queue; data: swcl_launch */             \
+  X(MARKER, "clEnqueueMarker")           /* parent queue */                                        \
+  X(FLUSH, "clFlush")                    /* parent queue */                                        \
+  X(QUERY, "a query")                    /* object or index, n: swcl_subject, property, device */  \
+  X(CONTEXT, "clCreateContext")          /* object, n: device */                                   \
+  X(QUEUE, "clCreateCommandQueue")       /* object, parent context, n: device, properties */       \
+  X(BUFFER, "clCreateBuffer")            /* as SMALL_BUFFER */                                     \
+  X(SVM_ALLOC, "clSVMAlloc")             /* parent context, n: flags, size, alignment */           \
+  X(COMPILE, "clBuildProgram")           /* n: device; data: options. Replies with fields */       \
+  X(LOAD, "clBuildProgram")              /* object, parent context, n: device, binary?; options */ \
+  X(KERNEL, "clCreateKernel")            /* object, parent program; data: name */                  \
+  X(PING, "a wait")                      /* replies once all before it have been taken */          \
+  X(READ, "clEnqueueReadBuffer")         /* object, parent queue, n: offset, size, slot */         \
+  X(WAIT, "clWaitForEvents")             /* object */                                              \
+  X(FINISH, "clFinish")                  /* parent queue */
 
 typedef enum {
 #define X(name, routine) SWCL_DO_##name,

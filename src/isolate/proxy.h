@@ -80,3 +80,4 @@ void swcl_memory_entries(swcl_table *table);
 void swcl_program_entries(swcl_table *table);
 void swcl_kernel_entries(swcl_table *table);
 void swcl_event_entries(swcl_table *table);
+void swcl_svm_entries(swcl_table *table);

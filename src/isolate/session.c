@@ -161,6 +161,7 @@ static void fill_table(void) {
   swcl_program_entries(&table);
   swcl_kernel_entries(&table);
   swcl_event_entries(&table);
+  swcl_svm_entries(&table);
 }
 
 static swcl_status await(swcl_runtime *runtime, double deadline, swcl_error *error) {
@@ -190,6 +191,7 @@ static void close_session(swcl_runtime *runtime) {
   if (is_inherited(session)) return;
   swcl_link_close(&session->link);
   swcl_link_close(&session->compiler);
+  swcl_session_svm_forget(session);
   swcl_proxies_free(&session->proxies);
   swcl_strings_free(&session->env);
   pthread_mutex_destroy(&session->lock);

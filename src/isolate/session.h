@@ -19,6 +19,7 @@ struct swcl_session {
   pthread_mutex_t lock;
   unsigned fork_generation;
   swcl_proxies proxies;
+  void *svm; // the worker's shared virtual memory, as a tree of swcl_span
 
   swcl_link link;   // to the worker that holds the objects
   uint32_t workers; // how many it has had
@@ -89,6 +90,10 @@ cl_int swcl_context_make(swcl_proxy *context_or_queue);
 cl_int swcl_program_make(swcl_proxy *program);
 cl_int swcl_kernel_make(swcl_proxy *kernel);
 void swcl_program_note_source(cl_program program, const swcl_text *source);
+
+// The bytes from an address to the end of its shared virtual memory; 0 if it is in none. See svm.c.
+uint64_t swcl_session_svm_room(const swcl_session *session, const void *pointer);
+void swcl_session_svm_forget(swcl_session *session);
 
 // See incident.c. The first turns a broken link into a fault and a crash report, and closes it.
 // `program` is the one being built, or NULL.

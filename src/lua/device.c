@@ -2,6 +2,7 @@
 #include "binding.h"
 
 #include <string.h>
+#include <switchcl/struct.h>
 
 static swcl_device *self_of(lua_State *L) { return check_object(L, 1, DEVICE, "self"); }
 
@@ -88,6 +89,10 @@ static bool field(lua_State *L, const char *key) {
   swcl_device *device = self_of(L);
   if (strcmp(key, "closed") == 0) {
     lua_pushboolean(L, swcl_device_is_closed(device));
+    return true;
+  }
+  if (strcmp(key, "has_svm") == 0) {
+    lua_pushboolean(L, swcl_device_has_svm(device));
     return true;
   }
   if (strcmp(key, "worker") == 0) {

@@ -1,4 +1,4 @@
-#include "binding.h"
+#include "struct.h"
 
 #include <string.h>
 
@@ -64,12 +64,16 @@ static void read_vector(lua_State *L, int index, swcl_argument *argument) {
 
 static void read_argument(lua_State *L, int index, swcl_argument *argument) {
   *argument = (swcl_argument){.kind = SWCL_ARG_OTHER};
-  swcl_array *const *array;
+  void *place;
   if (to_scalar(L, index, &argument->scalar)) {
     argument->kind = SWCL_ARG_SCALAR;
-  } else if ((array = luaL_testudata(L, index, ARRAY))) {
+  } else if ((place = luaL_testudata(L, index, ARRAY))) {
     argument->kind = SWCL_ARG_ARRAY;
-    argument->data = array; // see `launch`
+    argument->data = place; // see `launch`
+  } else if (luaL_testudata(L, index, STRUCT_VALUE)) {
+    argument->kind = SWCL_ARG_STRUCT;
+  } else if (luaL_testudata(L, index, STRUCT_ARRAY)) {
+    argument->kind = SWCL_ARG_STRUCT_ARRAY;
   } else if (lua_type(L, index) == LUA_TSTRING) {
     argument->kind = SWCL_ARG_BYTES;
     argument->data = lua_tolstring(L, index, &argument->count);
@@ -84,12 +88,14 @@ static void read_argument(lua_State *L, int index, swcl_argument *argument) {
   if (argument->kind == SWCL_ARG_OTHER) argument->data = luaL_typename(L, index);
 }
 
-// Arrays are fetched last of all: any allocation before may run a finalizer that closes one.
+// Objects are fetched last of all: any allocation before may run a finalizer that closes one.
 static swcl_status launch(lua_State *L, const swcl_range *range, swcl_argument *arguments,
                           size_t count, swcl_event **event, swcl_error *error) {
   for (size_t i = 0; i < count; i++)
     if (arguments[i].kind == SWCL_ARG_ARRAY)
       arguments[i].array = *(swcl_array *const *)arguments[i].data;
+    else if (arguments[i].kind == SWCL_ARG_STRUCT || arguments[i].kind == SWCL_ARG_STRUCT_ARRAY)
+      arguments[i].data = *(void **)lua_touserdata(L, FIRST_ARGUMENT + (int)i);
   swcl_kernel *kernel = *(swcl_kernel **)lua_touserdata(L, 1);
   return swcl_kernel_launch(kernel ? kernel : self_of(L), range, arguments, count, event, error);
 }

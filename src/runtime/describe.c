@@ -14,11 +14,13 @@ typedef struct {
 } reader;
 
 // A property that the driver does not know stays zero: many are optional, or newer than it is. Only
-// a driver that stops answering is a failure.
+// a driver that stops answering, or has no room to, is a failure.
 static void note(reader *self, cl_int code) {
   swcl_error why;
   swcl_status status = swcl_check(code, "clGetDeviceInfo", &why);
-  if (status != SWCL_CRASH && status != SWCL_TIMEOUT) return;
+  if (status != SWCL_CRASH && status != SWCL_TIMEOUT && status != SWCL_MEMORY &&
+      code != CL_OUT_OF_RESOURCES)
+    return;
   self->status = status;
   *self->error = why;
 }

@@ -28,6 +28,7 @@ local CONSEQUENCES = {
   gemm = 'Try backend = "clblast", or another runtime.',
   f64 = "Do not trust f64 or c128 on this device.",
   f16 = "Do not trust f16 on this device.",
+  ["svm-pointers"] = "Pass arrays as arguments of their own, not as pointers in structs.",
 }
 
 ---@param runtime switchcl.Runtime

@@ -3,12 +3,29 @@
 //
 //   AUDITED_ROOM     bytes; past them, creating a buffer or shared memory fails
 //   AUDITED_LAZY     if set, creating succeeds, and launches fail instead
+//   AUDITED_CORRUPT  a number n; every nth struct by value gets the top bit of a pointer flipped
 #include "wrapper.h"
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 static size_t created, live, bytes;
+// Blocks of shared virtual memory: now, at most, and in the last list that a kernel was given.
+static size_t shared, most_shared, declared;
+static size_t misused; // blocks that were freed while work was queued, or declared once freed
+static bool busy;
+
+static struct block {
+  char *start;
+  size_t size;
+} blocks[1024];
+
+static struct block *block_at(const char *address) {
+  for (size_t i = 0; i < shared; i++)
+    if ((uintptr_t)address - (uintptr_t)blocks[i].start < blocks[i].size) return &blocks[i];
+  return NULL;
+}
 
 static bool is_full(size_t more) {
   const char *room = getenv("AUDITED_ROOM");
@@ -22,22 +39,63 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
     return NULL;
   }
   cl_mem buffer = real.clCreateBuffer(context, flags, size, host, code);
-  if (buffer) created++, live++, bytes += size;
+  if (buffer && !host) created++, live++, bytes += size;
   return buffer;
 }
 
 // switchcl retains only buffers that it did not create.
 static cl_int release_buffer(cl_mem buffer) {
   size_t size = 0;
+  void *host = NULL;
   real.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
-  live--, bytes -= size;
+  real.clGetMemObjectInfo(buffer, CL_MEM_HOST_PTR, sizeof host, &host, NULL);
+  if (!host) live--, bytes -= size;
   return real.clReleaseMemObject(buffer);
+}
+
+static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+  if (is_full(size) || shared == sizeof blocks / sizeof *blocks) return NULL;
+  void *start = real.clSVMAlloc(context, flags, size, alignment);
+  if (start) blocks[shared++] = (struct block){start, size}, bytes += size;
+  if (shared > most_shared) most_shared = shared;
+  return start;
+}
+
+static void free_block(cl_context context, void *start) {
+  struct block *block = block_at(start);
+  misused += busy || !block;
+  if (!block) return;
+  bytes -= block->size;
+  *block = blocks[--shared];
+  real.clSVMFree(context, start);
+}
+
+static cl_int declare(cl_kernel kernel, cl_kernel_exec_info property, size_t size,
+                      const void *list) {
+  declared = size / sizeof(void *);
+  for (size_t i = 0; i < declared; i++) misused += !block_at(((char *const *)list)[i]);
+  return real.clSetKernelExecInfo(kernel, property, size, list);
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+  static size_t structs;
+  const char *every = getenv("AUDITED_CORRUPT");
+  uint64_t words[32] = {0};
+  if (!every || !value || size <= sizeof(cl_mem) || size > sizeof words ||
+      ++structs % strtoul(every, NULL, 10))
+    return real.clSetKernelArg(kernel, index, size, value);
+  memcpy(words, value, size);
+  size_t i = 0;
+  while (i < size / sizeof *words && !block_at((char *)(uintptr_t)words[i])) i++;
+  if (i < size / sizeof *words) words[i] ^= UINT64_C(1) << 63;
+  return real.clSetKernelArg(kernel, index, size, words);
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
                      const size_t *global, const size_t *group, cl_uint count,
                      const cl_event *wait_list, cl_event *event) {
   if (is_full(0)) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  busy = true;
   return real.clEnqueueNDRangeKernel(queue, kernel, rank, offset, global, group, count, wait_list,
                                      event);
 }
@@ -46,9 +104,13 @@ static cl_int finish(cl_command_queue queue) {
   const char *path = getenv("AUDITED_REPORT");
   FILE *report = path ? fopen(path, "w") : NULL;
   if (report) {
-    fprintf(report, "return { created = %zu, live = %zu, bytes = %zu }", created, live, bytes);
+    fprintf(report,
+            "return { created = %zu, live = %zu, bytes = %zu, shared = %zu, most_shared = %zu, "
+            "declared = %zu, misused = %zu }",
+            created, live, bytes, shared, most_shared, declared, misused);
     fclose(report);
   }
+  busy = false;
   return real.clFinish(queue);
 }
 
@@ -56,6 +118,10 @@ static void replace(void) {
   wrapped.clCreateBuffer = create_buffer;
   wrapped.clReleaseMemObject = release_buffer;
   wrapped.clEnqueueNDRangeKernel = launch;
+  wrapped.clSVMAlloc = allocate;
+  wrapped.clSVMFree = free_block;
+  wrapped.clSetKernelExecInfo = declare;
+  wrapped.clSetKernelArg = set_argument;
   wrapped.clFinish = finish;
 }
 

@@ -91,7 +91,8 @@ static swcl_status create(swcl_worker *worker, const swcl_command *command, swcl
     break;
   default:
     made.made_by = SWCL_DO_BUFFER;
-    made.handle = made.cl->clCreateBuffer(parent->handle, n[0], n[1], NULL, &code);
+    made.handle =
+        made.cl->clCreateBuffer(parent->handle, n[0], n[1], (void *)(uintptr_t)n[2], &code);
   }
   if (status == SWCL_OK) status = swcl_check(code, swcl_routine_of(command->operation), error);
   if (status == SWCL_OK) return keep(worker, command->object, made, error);
@@ -114,7 +115,10 @@ static swcl_status set_argument(swcl_worker *worker, const swcl_command *command
   uint32_t index = (uint32_t)command->n[0];
   cl_mem buffer = find(worker, command->n[2])->handle;
   const void *value = command->n[2] ? (void *)&buffer : command->length ? command + 1 : NULL;
-  swcl_status status = command->n[2] && !buffer
+  swcl_status status = command->operation == SWCL_DO_POINTER
+                           ? SWCL_CALL(kernel->cl, error, clSetKernelArgSVMPointer, kernel->handle,
+                                       index, (void *)(uintptr_t)command->n[1])
+                       : command->n[2] && !buffer
                            ? never_made(error)
                            : SWCL_CALL(kernel->cl, error, clSetKernelArg, kernel->handle, index,
                                        command->n[2] ? sizeof(cl_mem) : command->n[1], value);
@@ -123,6 +127,32 @@ static swcl_status set_argument(swcl_worker *worker, const swcl_command *command
   else if (kernel->bad_argument == index + 1)
     kernel->bad_argument = 0;
   return blame_kernel(kernel, status, error);
+}
+
+static swcl_status declare(swcl_worker *worker, const swcl_object *kernel, swcl_error *error) {
+  swcl_text *list = &worker->text;
+  swcl_status status = !kernel->handle ? never_made(error)
+                       : list->failed  ? SWCL_NO_MEMORY(error)
+                                       : SWCL_CALL(kernel->cl, error, clSetKernelExecInfo,
+                                                   kernel->handle, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                                   list->length, swcl_text_string(list));
+  swcl_text_free(list);
+  return status;
+}
+
+// An allocation that fails is answered with the address 0.
+static swcl_status manage_svm(swcl_worker *worker, const swcl_command *command, swcl_error *error) {
+  const swcl_object *context = find(worker, command->parent);
+  const uint64_t *n = command->n;
+  if (!context->handle) return never_made(error);
+  if (command->operation == SWCL_DO_SVM_FREE) {
+    context->cl->clSVMFree(context->handle, (void *)(uintptr_t)n[0]);
+    return SWCL_OK;
+  }
+  swcl_fault_clear();
+  uint64_t address = (uintptr_t)context->cl->clSVMAlloc(context->handle, n[0], n[1], (cl_uint)n[2]);
+  swcl_text_add(&worker->answer, &address, sizeof address);
+  return swcl_fault_take(error) ? swcl_failure(error) : SWCL_OK;
 }
 
 static cl_int launch(const swcl_object *queue, const swcl_object *kernel, const swcl_launch *range,
@@ -262,7 +292,11 @@ swcl_status swcl_execute(swcl_worker *worker, const swcl_command *command, swcl_
     if (worker->unflushed != command->parent) swcl_flush_pending(worker);
     worker->unflushed = command->parent;
     return SWCL_OK;
-  case SWCL_DO_ARGUMENT: return set_argument(worker, command, error);
+  case SWCL_DO_ARGUMENT:
+  case SWCL_DO_POINTER: return set_argument(worker, command, error);
+  case SWCL_DO_DECLARE: return declare(worker, object, error);
+  case SWCL_DO_SVM_ALLOC:
+  case SWCL_DO_SVM_FREE: return manage_svm(worker, command, error);
   case SWCL_DO_QUERY: return query(worker, command, error);
   case SWCL_DO_COMPILE:
     return swcl_trial_compile(worker, command->n[0], (const char *)(command + 1), error);

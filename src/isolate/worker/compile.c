@@ -3,21 +3,25 @@
 #include "loader/program.h"
 #include "loader/query.h"
 
-static void put_parameters(swcl_text *answer, const swcl_table *cl, cl_kernel kernel,
-                           const char *name) {
+static swcl_status put_parameters(swcl_text *answer, const swcl_table *cl, cl_kernel kernel,
+                                  const char *name, swcl_error *error) {
   cl_uint count = 0;
-  cl->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+  SWCL_TRY(SWCL_CALL(cl, error, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count,
+                     NULL));
   for (cl_uint index = 0; index < count; index++)
     for (cl_uint property = CL_KERNEL_ARG_ADDRESS_QUALIFIER; property <= CL_KERNEL_ARG_NAME;
          property++) {
       char value[4096];
       size_t size = 0;
-      if (cl->clGetKernelArgInfo(kernel, index, property, sizeof value, value, &size) != CL_SUCCESS)
-        continue;
+      cl_int code = cl->clGetKernelArgInfo(kernel, index, property, sizeof value, value, &size);
+      if (code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY)
+        return swcl_check(code, "clGetKernelArgInfo", error);
+      if (code != CL_SUCCESS) continue;
       swcl_field_put(answer, name, strlen(name));
       swcl_field_put(answer, &(swcl_question){index, property}, sizeof(swcl_question));
       swcl_field_put(answer, value, size);
     }
+  return SWCL_OK;
 }
 
 static swcl_status put_results(swcl_text *answer, const swcl_table *cl, cl_program program,
@@ -35,7 +39,7 @@ static swcl_status put_results(swcl_text *answer, const swcl_table *cl, cl_progr
     cl_int code = CL_SUCCESS;
     cl_kernel kernel = cl->clCreateKernel(program, names.items[i], &code);
     if ((status = swcl_check(code, "clCreateKernel", error)) != SWCL_OK) break;
-    put_parameters(answer, cl, kernel, names.items[i]);
+    status = put_parameters(answer, cl, kernel, names.items[i], error);
     cl->clReleaseKernel(kernel);
   }
   answer->failed |= text.failed;
