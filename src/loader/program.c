@@ -12,10 +12,12 @@ static swcl_status finish(const swcl_build *build, cl_program program, swcl_text
   if (status == SWCL_DEVICE && (code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BINARY ||
                                 code == CL_INVALID_BUILD_OPTIONS))
     status = error->kind = SWCL_BUILD;
-  if (status == SWCL_OK || status == SWCL_BUILD)
-    SWCL_QUERY_TEXT(code, log, build->cl, clGetProgramBuildInfo, program, build->device,
-                    CL_PROGRAM_BUILD_LOG);
-  return status;
+  if (status != SWCL_OK && status != SWCL_BUILD) return status;
+  SWCL_QUERY_TEXT(code, log, build->cl, clGetProgramBuildInfo, program, build->device,
+                  CL_PROGRAM_BUILD_LOG);
+  // A driver may keep no log; but one that is lost for want of room would be cached as empty.
+  bool lost = code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY;
+  return lost ? swcl_check(code, "clGetProgramBuildInfo", error) : status;
 }
 
 swcl_status swcl_build_source(const swcl_build *build, const char *source, size_t length,
