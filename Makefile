@@ -1,6 +1,5 @@
-# `make` builds into build/, which is laid out as an installation is. See README.md for the rest.
+# `make` builds into build/, which is laid out as an installation is. See docs/install.md.
 
-PREFIX ?= /usr/local
 BUILD ?= build
 LUA ?= lua5.4
 CFLAGS ?= -O2 -g
@@ -18,14 +17,15 @@ LIBRARY := $(BUILD)/lib/$(SONAME)
 WORKER := $(BUILD)/lib/switchcl/worker
 STAND_IN := $(BUILD)/lib/switchcl/libOpenCL.so.1
 MODULE := $(BUILD)/lib/lua/5.4/switchcl/core.so
+MODULE_TO_LIBRARY := ../../..
 SCRIPTS := $(patsubst lua/%,$(BUILD)/share/lua/5.4/%,$(shell find lua/switchcl -name '*.lua'))
 COMMAND := $(BUILD)/bin/switchcl
 
-.PHONY: all packages demo install clean
+.PHONY: all packages demo clean
 all: $(LIBRARY) $(WORKER) $(STAND_IN) $(MODULE) $(SCRIPTS) $(COMMAND)
 
 # Only these goals install packages, and nothing is compiled until they have.
-NEEDS := $(filter demo test test-programs test-ports bench lint,$(MAKECMDGOALS))
+NEEDS := $(filter demo test test-programs test-ports test-install test-bare bench lint,$(MAKECMDGOALS))
 packages:
 	@$(if $(NEEDS),spec/support/packages.sh $(NEEDS))
 
@@ -63,7 +63,7 @@ $(STAND_IN): $(call objects,embed/stand_in) $(LIBRARY) src/embed/stand_in/versio
 
 $(MODULE): $(call objects,lua) $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(LINK_SHARED) -Wl,-rpath,'$$ORIGIN/../../..' -o $@ $^
+	@$(LINK_SHARED) -Wl,-rpath,'$$ORIGIN/$(MODULE_TO_LIBRARY)' -o $@ $^
 
 $(BUILD)/share/lua/5.4/%.lua: lua/%.lua
 	@install -D -m 644 $< $@
@@ -72,24 +72,8 @@ $(COMMAND): lua/switchcl.sh
 	@mkdir -p $(@D)
 	@sed 's|@LUA@|$(LUA)|' $< > $@ && chmod 755 $@
 
-install: all
-	mkdir -p "$(DESTDIR)$(PREFIX)/lib/pkgconfig"
-	cd $(BUILD) && find bin lib share ! -type d | while read -r file; do \
-	  target="$(if $(filter /%,$(firstword $(DESTDIR)$(PREFIX))),,$(CURDIR)/)$(DESTDIR)$(PREFIX)/$$file"; \
-	  mkdir -p "$${target%/*}" && rm -f "$$target" && cp -P "$$file" "$$target" || exit; done
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/switchcl" include/switchcl/*.*
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/switchcl/drop-in/CL" include/switchcl/drop-in/CL/*
-	printf '%s\n' 'prefix=$${pcfiledir}/../..' '' 'Name: switchcl' \
-	  'Description: OpenCL for scripting hosts' 'Version: $(VERSION)' \
-	  'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -Wl,-rpath,$${prefix}/lib -lswitchcl' \
-	  > "$(DESTDIR)$(PREFIX)/lib/pkgconfig/switchcl.pc"
-	printf '%s\n' 'prefix=$${pcfiledir}/../..' '' 'Name: switchcl-opencl' \
-	  'Description: <CL/cl.h>, with its calls sent through switchcl' 'Version: $(VERSION)' \
-	  'Requires: switchcl' 'Cflags: -I$${prefix}/include/switchcl/drop-in' \
-	  > "$(DESTDIR)$(PREFIX)/lib/pkgconfig/switchcl-opencl.pc"
-
 clean:
 	rm -rf $(BUILD)
 
--include src/octave/octave.mk spec/spec.mk spec/harden/harden.mk spec/fuzz/fuzz.mk
+-include src/install/install.mk src/octave/octave.mk spec/spec.mk spec/harden/harden.mk spec/fuzz/fuzz.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/spec/*.d)

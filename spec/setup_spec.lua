@@ -5,47 +5,6 @@ local function make(arguments, env)
   return shell.run("env -u MAKEFLAGS -u MAKELEVEL make " .. arguments, env)
 end
 
-describe("make install", function()
-  local prefix
-
-  -- Nothing in the environment leads to the build.
-  local function run(command)
-    return shell.run("cd / && env -u LUA_PATH_5_4 -u LUA_CPATH_5_4 -u LD_LIBRARY_PATH " .. command)
-  end
-
-  lazy_setup(function()
-    local folder = shell.folder()
-    local output, status = make(("install PREFIX='%s/my place'"):format(folder))
-    assert.equal(0, status, output)
-    prefix = folder .. "/moved"
-    assert(os.rename(folder .. "/my place", prefix))
-  end)
-
-  it("gives a command that runs from anywhere, also through a link", function()
-    local link = shell.folder() .. "/link"
-    shell.run(("ln -s %s/bin/switchcl %s"):format(prefix, link))
-    assert.matches("\npocl +%d +cpu", (run(link .. " list")))
-  end)
-
-  it("gives a module that loads the installed library and worker", function()
-    local paths = ("LUA_PATH='P/share/lua/5.4/?.lua;P/share/lua/5.4/?/init.lua;;' " ..
-      "LUA_CPATH='P/lib/lua/5.4/?.so;;' "):gsub("P/", prefix .. "/")
-    local output = run(paths .. "lua5.4 -e " .. shell.quote [[
-      local dev = assert(require "switchcl".open "oclgrind")
-      print(dev:array { 1, 2 }, io.open("/proc/" .. dev.worker .. "/maps"):read "a")]])
-    expect.text(output, "[1 2]", prefix .. "/lib/switchcl/worker")
-  end)
-
-  it("gives what a C program needs, by pkg-config", function()
-    local host = shell.folder() .. "/host"
-    local flags = run(("PKG_CONFIG_PATH=%s/lib/pkgconfig pkg-config --cflags --libs switchcl")
-      :format(prefix)):gsub("\n", "")
-    assert.same({ "", 0 },
-      { shell.run(("cc -pthread -o %s spec/support/hosts/many_threads.c %s"):format(host, flags)) })
-    assert.same({ "18 of 18 right\n", 0 }, { run(host .. " true oclgrind") })
-  end)
-end)
-
 describe("packages", function()
   -- Runs make in a new build folder, on a mock system that lacks two packages, and whose apt-get
   -- and compiler only say how they were called.

@@ -21,7 +21,8 @@ $(BUILD)/spec/lib%.so: spec/support/libraries/%.c | packages
 	@echo "  CC $<"
 	@$(SUPPORT_CC) -fPIC -shared -o $@ $< -ldl
 
-.PHONY: support test test-programs test-ports bench lint lint-format lint-tidy lint-lua lint-types
+.PHONY: support test test-programs test-ports test-install test-bare bench
+.PHONY: lint lint-format lint-tidy lint-lua lint-types
 support: all $(HOSTS) $(FAKES)
 
 # SPECS names files or folders, and any of Busted's options. Without it all run, JOBS at a time.
@@ -33,7 +34,7 @@ else
 	@BUILD=$(BUILD) LUA=$(LUA) spec/support/parallel.sh
 endif
 
-# These two take long and need large packages, so `make test` leaves them out.
+# These four take long and need large packages, so `make test` leaves them out.
 test-programs: all
 	@$(IN_BUILD) busted --lua=$(LUA) spec/embed/programs.lua $(SPECS)
 
@@ -41,6 +42,12 @@ PORTS ?= aarch64 musl
 test-ports: | packages
 	+@for port in $(PORTS); do \
 	  BUILD=$(BUILD) LUA=$(LUA) spec/support/port.sh $$port $(SPECS) || exit; done
+
+test-install: all dist
+	@$(IN_BUILD) busted --lua=$(LUA) spec/install/routes.lua $(SPECS)
+
+test-bare: dist | packages
+	@spec/install/bare.sh $(BUILD)/bare $(TARBALL) $(STEPS)
 
 # BENCH names the benchmarks to run; without it, all do.
 bench: support

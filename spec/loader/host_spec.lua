@@ -3,11 +3,15 @@ local expect = require "spec.support.expect"
 local shell = require "spec.support.shell"
 
 describe("the host's signal handlers", function()
+  -- Only there does a division by zero trap, so that PoCL needs a handler.
+  local on_x86 = shell.run((os.getenv "PORT_CC" or "cc") .. " -dumpmachine"):find "^x86"
+  local POCL_NEEDS = on_x86 and " SIGFPE" or ""
+
   devices.each(function(label, _, runtime, isolate)
     it("are kept " .. label, function()
       -- The number keeps caches from sparing the compiler, which is what replaces some of them.
       local source = ("kernel void k(global int *x) { *x = %d; }"):format(os.time())
-      local needed = runtime == "pocl" and not isolate and " SIGFPE" or ""
+      local needed = runtime == "pocl" and not isolate and POCL_NEEDS or ""
       assert.same({ "replaced:" .. needed, 0 },
         { shell.host("keep_signals", runtime, isolate, source) })
     end)
@@ -15,7 +19,8 @@ describe("the host's signal handlers", function()
 
   it("leave PoCL able to survive a division by zero", function()
     local source = "kernel void k(volatile global int *x) { *x = (*x + 7) / *x; }"
-    assert.same({ "replaced: SIGFPE", 0 }, { shell.host("keep_signals", "pocl", false, source) })
+    assert.same({ "replaced:" .. POCL_NEEDS, 0 },
+      { shell.host("keep_signals", "pocl", false, source) })
   end)
 end)
 
@@ -29,9 +34,6 @@ describe("twelve threads", function()
 end)
 
 describe("CLBlast", function()
-  local AUDITOR = shell.build .. "/spec/libno_loader.so"
-  local WITHOUT_LOADER = os.getenv "PORT_EMULATED" and { QEMU_SET_ENV = "LD_AUDIT=" .. AUDITOR }
-    or { LD_AUDIT = AUDITOR }
   local PRODUCT = [[
     local a = assert(cl.open { runtime = %q, isolate = %s }):array { { 1, 2 }, { 3, 4 } }
     local function product(backend)
@@ -51,7 +53,7 @@ describe("CLBlast", function()
         product "clblast"
         for line in io.lines "/proc/self/maps" do
           if line:find " r%-xp .*/libOpenCL" then print(line:match "/.*") end
-        end]], WITHOUT_LOADER)
+        end]], { LD_AUDIT = shell.build .. "/spec/libno_loader.so" })
       assert.equal(0, status, output)
       assert.matches("^clblast\ttrue\n[^\n]*/lib/switchcl/libOpenCL.so.1\n$", output)
     end)

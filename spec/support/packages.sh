@@ -11,10 +11,12 @@ for goal; do
   case $goal in
   demo) wanted="$wanted $run" ;;
   test) wanted="$wanted $run lua-busted mesa-opencl-icd oclgrind locales procps $examples
-    g++ opencl-clhpp-headers clinfo octave octave-dev python3-numpy" ;;
+    g++ opencl-clhpp-headers clinfo groff-base octave octave-dev python3-numpy" ;;
   test-programs) wanted="$wanted $run lua-busted python3-pyopencl clblast-tests piglit" ;;
   test-ports) wanted="$wanted lua5.4 lua-busted musl-tools qemu-user gcc-aarch64-linux-gnu
     libc6-dev-arm64-cross" ;;
+  test-install) wanted="$wanted $run lua-busted luarocks git zip" ;;
+  test-bare) wanted="$wanted debootstrap" ;;
   bench) wanted="$wanted $run libopenblas-dev python3-pyopencl" ;;
   lint) wanted="$wanted clang-format clang-tidy lua-check octave-dev $examples" ;;
   esac

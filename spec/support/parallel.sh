@@ -26,7 +26,10 @@ fi
 
 rm -rf "$logs" "$BUILD/spec/totals"
 mkdir -p "$logs"
-find spec -name '*_spec.lua' | sort | xargs -r -n 1 -P "$JOBS" "$0" || exit
+# The slow files start first, so that none is left running alone at the end.
+all=$(find spec -name '*_spec.lua' | sort)
+{ grep -Fx -e "$all" spec/support/slowest.txt; echo "$all"; } | awk '!seen[$0]++' |
+  xargs -r -n 1 -P "$JOBS" "$0" || exit
 cat "$logs"/*.count | awk '{ passed += $1; failed += $2 }
   END { printf "%d passed, %d failed\n", passed, failed }' | tee "$BUILD/spec/totals"
 grep -q '^[1-9][0-9]* passed, 0 failed$' "$BUILD/spec/totals"

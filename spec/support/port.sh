@@ -5,18 +5,18 @@
 set -eu
 port=$1
 shift
-mkdir -p "${BUILD:=build}/$port/include"
+mkdir -p "${BUILD:=build}/$port/system"
 BUILD=$(cd "$BUILD/$port" && pwd)
 export BUILD
 
 # The headers that are the same everywhere, without this system's C library around them.
 native=/usr/include/$(cc -print-multiarch)
 ln -sf /usr/include/CL /usr/include/xxhash.h /usr/include/linux /usr/include/asm-generic \
-  "$native/asm" "$native/lua5.4-deb-multiarch.h" "$BUILD/include"
+  "$native/asm" "$native/lua5.4-deb-multiarch.h" "$BUILD/system"
 
 # build CC: sets PORT_CC too, for the specs that compile.
 build() {
-  export PORT_CC="$1 -idirafter $BUILD/include"
+  export PORT_CC="$1 -idirafter $BUILD/system"
   ${MAKE:-make} BUILD="$BUILD" CC="$PORT_CC" CFLAGS="-O1 -Werror" all $(
     for name in $hosts libmock.so libopaque.so libno_loader.so; do echo "$BUILD/spec/$name"; done)
 }
@@ -33,6 +33,8 @@ aarch64)
   root=$BUILD/root
   spec/support/foreign_root.sh "$root" arm64 lua5.4 lua-busted lua-argparse lua-dkjson \
     pocl-opencl-icd mesa-opencl-icd oclgrind libclblast1
+  # PoCL looks for its kernel library beside itself, by a call that qemu does not redirect.
+  echo "$root/usr/lib/aarch64-linux-gnu/libpocl.so.2" > "$root/etc/OpenCL/vendors/pocl.icd"
   build aarch64-linux-gnu-gcc
   for program in lib/switchcl/worker $(printf 'spec/%s ' $hosts); do
     program=$BUILD/$program
@@ -40,8 +42,10 @@ aarch64)
     emulate "$program.elf" "$program"
   done
   emulate "$root/usr/bin/lua5.4" "$BUILD/bin/lua5.4"
+  emulate "$root/usr/bin/aarch64-linux-gnu-ld" "$BUILD/bin/aarch64-unknown-linux-gnu-ld" # PoCL's
   [ $# != 0 ] || set -- spec/loader spec/embed/portable_spec.lua
-  PORT_EMULATED=1 SWITCHCL_SPEC_RUNS=1 spec/support/env.sh lua5.4 "$root/usr/bin/busted" "$@"
+  PORT_EMULATED=1 SWITCHCL_SPEC_RUNS=2 spec/support/env.sh lua5.4 "$root/usr/bin/busted" \
+    --helper=spec/support/emulated.lua "$@"
   ;;
 musl)
   build musl-gcc

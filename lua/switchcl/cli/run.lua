@@ -1,11 +1,12 @@
 local core = require "switchcl.core"
 local errors = require "switchcl.errors"
 
---- The folder of our libOpenCL.so.1, which is installed at a fixed distance from the C module.
+--- The folder of our libOpenCL.so.1: the C module's own in a rock, else lib/switchcl.
 ---@return string
 local function private_folder()
-  local module = assert(package.searchpath("switchcl.core", package.cpath))
-  local folder = module:gsub("lua/5%.4/switchcl/core%.so$", "switchcl")
+  local folder = assert(package.searchpath("switchcl.core", package.cpath)):match "^(.*)/"
+  local beside <close> = io.open(folder .. "/libOpenCL.so.1")
+  if not beside then folder = folder:gsub("lua/5%.4/switchcl$", "switchcl") end
   if folder:find "[:;]" then
     errors.raise("unsupported", "LD_LIBRARY_PATH cannot name %s; install switchcl in a folder " ..
       "without ':' or ';'", folder)

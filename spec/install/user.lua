@@ -1,0 +1,70 @@
+-- Somebody who is not root, with a home folder outside the checkout and nothing in the environment
+-- that leads to the build.
+local assert = require "luassert"
+local expect = require "spec.support.expect"
+local shell = require "spec.support.shell"
+
+local User = {}
+User.__index = User
+
+local BECOME = shell.run "id -u" == "0\n" and "setpriv --reuid 65534 --regid 65534 --clear-groups"
+
+function User.new()
+  local home = shell.run "mktemp -d /tmp/switchcl-spec.XXXXXX":match "^(/tmp/%S+)\n$"
+  if BECOME then assert.same({ "", 0 }, { shell.run("chown 65534:65534 " .. home) }) end
+  return setmetatable({ home = assert(home) }, User)
+end
+
+function User:remove() shell.run("rm -rf " .. self.home) end
+
+-- Runs shell commands in the home folder, and returns their output. They must succeed.
+function User:run(commands, env)
+  local settings = { "HOME=" .. self.home, "PATH=/usr/local/bin:/usr/bin:/bin",
+    "RUSTICL_ENABLE=llvmpipe" }
+  for name, value in pairs(env or {}) do
+    settings[#settings + 1] = name .. "=" .. shell.quote(value)
+  end
+  local output, status = shell.run(("cd %s && timeout -k 5 600 %s env -i %s sh -ec %s")
+    :format(self.home, BECOME or "", table.concat(settings, " "), shell.quote(commands)))
+  assert.equal(0, status, output)
+  return output
+end
+
+local SCRIPT = [[
+  local cl = require "switchcl"
+  local dev = assert(cl.open())
+  local a = dev:array { { 1, 2 }, { 3, 4 } }
+  print("product", (a * a):to_table()[2][2])
+  print(io.open("/proc/" .. dev.worker .. "/maps"):read "a")]]
+
+local function lua_paths(prefix)
+  local scripts = prefix .. "/share/lua/5.4/"
+  return { LUA_PATH = ("%s?.lua;%s?/init.lua;;"):format(scripts, scripts),
+    LUA_CPATH = prefix .. "/lib/lua/5.4/?.so;;" }
+end
+
+-- What every installation must do: GEMM from Lua, and `tune` and `run` from the command.
+function User:try(prefix, runtime)
+  local env = lua_paths(prefix)
+  env.SWITCHCL_RUNTIME = runtime
+  local output = self:run("lua5.4 -e " .. shell.quote(SCRIPT), env)
+  expect.text(output, "product\t22.0\n")
+  assert.equal(prefix .. "/lib/", output:match " (/[^\n]*)/worker\n":sub(1, #prefix + 5))
+
+  local function command(arguments)
+    return self:run(shell.quote(prefix .. "/bin/switchcl") .. " " .. arguments,
+      { SWITCHCL_RUNTIME = runtime })
+  end
+  expect.text(command "tune --backend native --shape 8 --trials 2", "8x8x8", "2 trials, 2 ok")
+  assert.matches("^Platform #0: Oclgrind\n", command "run --runtime oclgrind-rt -- clinfo -l")
+end
+
+-- `require` must succeed, and `open` must say what to install.
+function User:try_without_runtime(prefix)
+  local env = lua_paths(prefix)
+  env.OCL_ICD_VENDORS, env.SWITCHCL_WELL_KNOWN = self:run "mktemp -d -p ~":match "%S+", "0"
+  expect.text(self:run([[lua5.4 -e 'print(require "switchcl".open())']], env),
+    "nil\tswitchcl: runtime: ", "pocl-opencl-icd")
+end
+
+return User

@@ -1,0 +1,36 @@
+rockspec_format = "3.0"
+package = "switchcl"
+version = "0.1.0-1"
+
+-- What `make dist` writes. A git URL works too; see docs/install.md.
+source = { url = "switchcl-0.1.0.tar.gz" }
+
+description = {
+  summary = "OpenCL for Lua, on a runtime that the script chooses",
+  detailed = [[
+    Arrays, GEMM, kernels and a tuner. It links against no OpenCL library, and a driver that
+    crashes or hangs costs the script an error, not its life.]],
+  license = "MIT",
+}
+
+supported_platforms = { "linux" }
+dependencies = { "lua >= 5.4, < 5.5", "argparse >= 0.7", "dkjson >= 2.5" }
+external_dependencies = { OPENCL = { header = "CL/cl_icd.h" }, XXHASH = { header = "xxhash.h" } }
+
+build = {
+  type = "make",
+  variables = {
+    BUILD = "build/rock",
+    MODULE_TO_LIBRARY = "..",
+    CFLAGS = "$(CFLAGS)",
+    CPPFLAGS = "-idirafter '$(OPENCL_INCDIR)' -idirafter '$(XXHASH_INCDIR)'",
+    LUA_CFLAGS = "-I'$(LUA_INCDIR)'",
+  },
+  install_target = "install-rock",
+  install_variables = {
+    ROCK_BINDIR = "$(BINDIR)",
+    ROCK_LIBDIR = "$(LIBDIR)",
+    ROCK_LUADIR = "$(LUADIR)",
+  },
+  copy_directories = { "docs" },
+}
