@@ -19,8 +19,9 @@ function User:remove() shell.run("rm -rf " .. self.home) end
 
 -- Runs shell commands in the home folder, and returns their output. They must succeed.
 function User:run(commands, env)
+  -- Mesa takes the home from /etc/passwd, and without a cache needs seconds to start.
   local settings = { "HOME=" .. self.home, "PATH=/usr/local/bin:/usr/bin:/bin",
-    "RUSTICL_ENABLE=llvmpipe" }
+    "RUSTICL_ENABLE=llvmpipe", "MESA_SHADER_CACHE_DIR=" .. self.home }
   for name, value in pairs(env or {}) do
     settings[#settings + 1] = name .. "=" .. shell.quote(value)
   end
