@@ -119,10 +119,11 @@ static swcl_status launch(call *self, swcl_error *error) {
   else
     swcl_loop_clear(&job->slow);
   int64_t tile = serial ? SERIAL_TILE : SWCL_LANES * SWCL_ITEMS;
-  cl_long4 sizes = {{job->fast.count, tile, swcl_pieces(job->fast.count, tile)}};
+  int64_t tiles = swcl_pieces(job->fast.count, tile);
+  SWCL_SET_SIZES(job, job->fast.count, tile, tiles);
   job->template =
       (swcl_template){"map", {map_source}, job->slow.count > 1 ? "#define ROWS 1\n" : ""};
-  return swcl_job_run(job, sizes.s[2] * job->slow.count, &SWCL_RAW(sizes), 1, error);
+  return swcl_job_run(job, tiles * job->slow.count, NULL, 0, error);
 }
 
 static swcl_status run(call *self, swcl_error *error) {

@@ -4,8 +4,9 @@
 
 enum {
   MAX_ARGUMENT_BYTES = 1024, // the least that OpenCL promises
-  MAX_EXTRAS = 8,
-  MAX_WORDS = SWCL_MAX_OPERANDS * (SWCL_DTYPE_COUNT + 2 * SWCL_MAX_RANK + 2) + 2 * SWCL_MAX_RANK,
+  MAX_EXTRAS = 2,
+  MAX_WORDS = SWCL_TEMPLATE_WORDS + SWCL_MAX_OPERANDS * (SWCL_DTYPE_COUNT + 2 * SWCL_MAX_RANK + 2) +
+              2 * SWCL_MAX_RANK,
 };
 
 swcl_style swcl_style_of(const swcl_device *device) {
@@ -19,7 +20,7 @@ swcl_style swcl_style_of(const swcl_device *device) {
 size_t swcl_number_words(swcl_dtype dtype) { return dtype == SWCL_C128 ? 2 : 1; }
 
 size_t swcl_number_word(const swcl_typing *typing, size_t variable, swcl_dtype dtype) {
-  size_t word = 0;
+  size_t word = SWCL_TEMPLATE_WORDS;
   for (size_t i = 0; i <= variable && i < typing->expression->variable_count; i++)
     for (swcl_dtype used = 0; typing->uses[i] >> used && (i < variable || used < dtype); used++)
       if (typing->uses[i] >> used & 1) word += swcl_number_words(used);
@@ -44,7 +45,7 @@ static swcl_status pack(const swcl_job *job, int64_t *words, size_t *count, swcl
   const swcl_typing *typing = &job->typing;
   const swcl_loop *loops[] = {&job->slow, &job->fast};
   size_t variables = typing->expression->variable_count;
-  int64_t *next = words;
+  int64_t *next = mempcpy(words, job->sizes, sizeof job->sizes);
   for (size_t i = 0; i < variables; i++)
     for (swcl_dtype dtype = 0; typing->uses[i] >> dtype; dtype++) {
       if (!(typing->uses[i] >> dtype & 1)) continue;
@@ -100,7 +101,7 @@ static swcl_status build(const swcl_job *job, swcl_hash key, swcl_error *error) 
   return status;
 }
 
-swcl_status swcl_job_run(const swcl_job *job, int64_t groups, const swcl_raw *extras, size_t count,
+swcl_status swcl_job_run(const swcl_job *job, int64_t groups, const cl_mem *extras, size_t count,
                          swcl_error *error) {
   swcl_raw arguments[SWCL_MAX_OPERANDS + 1 + MAX_EXTRAS];
   int64_t words[MAX_WORDS];
@@ -109,7 +110,7 @@ swcl_status swcl_job_run(const swcl_job *job, int64_t groups, const swcl_raw *ex
   for (size_t i = 0; i < job->typing.expression->variable_count; i++)
     if (job->arrays[i].buffer) arguments[used++] = SWCL_RAW(job->arrays[i].buffer->memory);
   arguments[used++] = (swcl_raw){words, word_count * sizeof words[0]};
-  for (size_t i = 0; i < count; i++) arguments[used++] = extras[i];
+  for (size_t i = 0; i < count; i++) arguments[used++] = SWCL_RAW(extras[i]);
   if ((used - 1 + word_count) * sizeof words[0] > MAX_ARGUMENT_BYTES)
     return SWCL_FAIL(error, SWCL_UNSUPPORTED,
                      "so many arrays with so many strides are more than a kernel can take; copy "

@@ -10,12 +10,14 @@
 #include "base/text.h"
 #include "compute/library.h"
 
+#include <string.h>
+
 // How a device likes its work cut up. A tile is what one work-group covers in one step.
 typedef struct {
   bool serial;   // one work-item loops over a tile, for a CPU's compiler to vectorise
   int64_t group; // work-items in a group
 } swcl_style;
-enum { SWCL_LANES = 256, SWCL_ITEMS = 4 }; // see kernels/scalar.cl
+enum { SWCL_LANES = 256, SWCL_ITEMS = 4, SWCL_TEMPLATE_WORDS = 6 }; // see kernels/scalar.cl
 
 swcl_style swcl_style_of(const swcl_device *device);
 
@@ -31,19 +33,23 @@ typedef struct {
   swcl_array arrays[SWCL_MAX_OPERANDS]; // by variable, broadcast; no buffer for any other kind
   swcl_loop slow, fast;                 // neighbouring lanes take neighbouring steps of `fast`
   swcl_template template;
+  int64_t sizes[SWCL_TEMPLATE_WORDS]; // for the template, as its first words
 } swcl_job;
 
-// Builds the kernel if it is new, and queues `groups` work-groups. `extras` are the arguments that
+// Builds the kernel if it is new, and queues `groups` work-groups. `extras` are the buffers that
 // the template declares after PARAMETERS.
-swcl_status swcl_job_run(const swcl_job *job, int64_t groups, const swcl_raw *extras, size_t count,
+swcl_status swcl_job_run(const swcl_job *job, int64_t groups, const cl_mem *extras, size_t count,
                          swcl_error *error);
+
+#define SWCL_SET_SIZES(job, ...)                                                                   \
+  memcpy((job)->sizes, (int64_t[SWCL_TEMPLATE_WORDS]){__VA_ARGS__}, sizeof(job)->sizes)
 
 static inline int64_t swcl_pieces(int64_t count, int64_t size) { return (count + size - 1) / size; }
 
 // ---- What job.c and source.c agree on
 
-// Words hold the numbers, by variable and then by type; then the sizes of the slow and the fast
-// dimensions; then for each array its offset and its strides in that order.
+// After the template's, words hold the numbers, by variable and then by type; then the sizes of the
+// slow and the fast dimensions; then for each array its offset and its strides in that order.
 size_t swcl_number_words(swcl_dtype dtype);
 // The first word of a variable's number in one type. Past the last variable, that of the sizes.
 size_t swcl_number_word(const swcl_typing *typing, size_t variable, swcl_dtype dtype);

@@ -33,10 +33,9 @@ static swcl_status run_pass(swcl_fold *fold, const swcl_loop *kept, const swcl_l
   job->slow = along ? *kept : *reduced;
   job->fast = along ? *reduced : *kept;
   swcl_fold_template(fold, "reduce", reduce_source, earlier != NULL, along);
-  cl_mem from = earlier ? earlier->buffer->memory : NULL;
-  cl_mem to = states.buffer ? states.buffer->memory : NULL;
-  cl_long8 sizes = {{outputs, length, span, chunks, reduced->count, fold->origin}};
-  const swcl_raw extras[] = {SWCL_RAW(from), SWCL_RAW(to), SWCL_RAW(sizes)};
+  const cl_mem extras[] = {earlier ? earlier->buffer->memory : NULL,
+                           states.buffer ? states.buffer->memory : NULL};
+  SWCL_SET_SIZES(job, outputs, length, span, chunks, reduced->count, fold->origin);
   swcl_status status =
       swcl_job_run(job, chunks * (along ? outputs : swcl_pieces(outputs, SWCL_LANES)), extras,
                    SWCL_COUNT(extras), error);

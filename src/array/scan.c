@@ -16,8 +16,8 @@ typedef struct {
 static swcl_status run_pass(swcl_fold *fold, const level *at, bool totalling, swcl_error *error) {
   swcl_job *job = &fold->job;
   swcl_fold_template(fold, "scan", scan_source, at->terms != NULL, true);
-  cl_long8 sizes = {{job->slow.count, at->length, at->span, at->chunks, totalling}};
-  const swcl_raw extras[] = {SWCL_RAW(at->terms), SWCL_RAW(at->totals), SWCL_RAW(sizes)};
+  SWCL_SET_SIZES(job, job->slow.count, at->length, at->span, at->chunks, totalling);
+  const cl_mem extras[] = {at->terms, at->totals};
   return swcl_job_run(job, swcl_pieces(job->slow.count * at->chunks, SWCL_LANES), extras,
                       SWCL_COUNT(extras), error);
 }

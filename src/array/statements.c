@@ -50,8 +50,8 @@ static void write_conversion(const char *value, swcl_dtype from, swcl_dtype to, 
   else if (swcl_working(to) != to && swcl_is_wide(from))
     swcl_text_format(out, "narrow_to_odd(%s%s)", value, part);
   else if (from == SWCL_I32 && to == SWCL_I64)
- swcl_text_format(out, "widen_int(%s)", value);
- else if (saturate)
+    swcl_text_format(out, "widen_int(%s)", value);
+  else if (saturate)
     swcl_text_format(out, "convert_%s_sat(%s)", type, value);
   else
     swcl_text_format(out, "(%s)%s%s", type, value, part);

@@ -1,12 +1,12 @@
 // The template of elementwise kernels. A group takes one tile of one row, where a row is the fast
-// loop. `sizes` holds the length of a row, that of a tile, and the tiles in a row. ROWS is defined
-// if there is more than one.
+// loop. The first words are the length of a row, that of a tile, and the tiles in a row. ROWS is
+// defined if there is more than one.
 
-KERNEL map(PARAMETERS, long4 sizes) {
-  const ulong length = sizes.s0, tile = sizes.s1;
+KERNEL map(PARAMETERS) {
+  const ulong length = w.v[0], tile = w.v[1];
 #ifdef ROWS
-  const ulong row = get_group_id(0) / (ulong)sizes.s2,
-              start = (get_group_id(0) - row * sizes.s2) * tile;
+  const ulong row = get_group_id(0) / (ulong)w.v[2],
+              start = (get_group_id(0) - row * w.v[2]) * tile;
 #else
   const ulong row = 0, start = get_group_id(0) * tile;
 #endif

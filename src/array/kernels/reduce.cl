@@ -26,8 +26,8 @@
     FIELDS(SET_FIELD)                                                                              \
   }
 
-KERNEL reduce(PARAMETERS, global const state *earlier, global state *later, long8 sizes) {
-  const ulong outputs = sizes.s0, length = sizes.s1, span = sizes.s2, chunks = sizes.s3;
+KERNEL reduce(PARAMETERS, global const state *earlier, global state *later) {
+  const ulong outputs = w.v[0], length = w.v[1], span = w.v[2], chunks = w.v[3];
   const ulong block = get_group_id(0) / chunks, chunk = get_group_id(0) - block * chunks;
   const ulong start = chunk * span, end = min(start + span, length);
 #if ALONG
@@ -84,6 +84,6 @@ KERNEL reduce(PARAMETERS, global const state *earlier, global state *later, long
     if (chunks > 1)
       later[OUTPUT * chunks + chunk] = own;
     else
-      PUT(OUTPUT, 0, finish(own, sizes.s4, sizes.s5));
+      PUT(OUTPUT, 0, finish(own, w.v[4], w.v[5]));
   }
 }

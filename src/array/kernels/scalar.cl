@@ -95,7 +95,8 @@ INLINE ulong pow_ulong(ulong base, ulong exponent) {
   return power;
 }
 
-// rusticl 22.3 gets a comparison of (long)x with a constant wrong. Other compilers see through this.
+// rusticl 22.3 gets a comparison of (long)x with a constant wrong. Other compilers see through
+// this.
 INLINE long widen_int(int x) { return (ulong)(uint)(x >> 31) << 32 | (uint)x; }
 
 // Oclgrind 21.10's own add_sat and sub_sat overflow for long.

@@ -2,10 +2,10 @@
 // a lane takes one chunk. If `totalling`, it leaves the chunk's state in `totals`. Otherwise it
 // starts from the running state that `totals` then has for the chunk before, and writes each step.
 
-KERNEL scan(PARAMETERS, global state *earlier, global state *totals, long8 sizes) {
-  const ulong outputs = sizes.s0, length = sizes.s1, span = sizes.s2, chunks = sizes.s3;
+KERNEL scan(PARAMETERS, global state *earlier, global state *totals) {
+  const ulong outputs = w.v[0], length = w.v[1], span = w.v[2], chunks = w.v[3];
   const ulong first = get_group_id(0) * LANES, active = min(outputs * chunks - first, (ulong)LANES);
-  const bool totalling = sizes.s4;
+  const bool totalling = w.v[4];
 #if !SERIAL
   const ulong lane = get_local_id(0);
 #endif
