@@ -4,6 +4,7 @@ local shell = require "spec.support.shell"
 local PRINTS = {
   matmul = { "[[14 32]\n [32 77]]", "is still\t77" },
   kernel = { "[32 32 32 32]", " microseconds", "*sums): expected an array of f32, got one of i32" },
+  structs = { "[ 2  0 -2]]", "[10 40 90]" },
   runtimes = { "pocl: Fibonacci", "rusticl: Fibonacci", "oclgrind: Fibonacci", "number 5\n" },
 }
 
@@ -14,5 +15,19 @@ describe("the example", function()
       assert.equal(0, status, output)
       expect.text(output, table.unpack(texts))
     end)
+  end
+end)
+
+describe("the whole computation", function()
+  local REPORTS = { conjugate_gradients = "relative error", neural_network = "are right" }
+  for name, text in pairs(REPORTS) do
+    for _, runtime in ipairs { "pocl", "rusticl" } do
+      it(("%s passes its own check on %s"):format(name, runtime), function()
+        local output, status = shell.run(("timeout 300 lua5.4 examples/%s.lua"):format(name),
+          { SWITCHCL_RUNTIME = runtime })
+        assert.equal(0, status, output)
+        expect.text(output, runtime .. ": ", text)
+      end)
+    end
   end
 end)

@@ -13,7 +13,7 @@
 ---| "lost"
 ---| "closed"
 
---- f16, bf16, f32, f64, c64, c128, i8 to i64, or u8 to u64.
+--- f16, bf16, f32, f64, c64, c128, i8 to i64, u8 to u64, or bool.
 ---@alias switchcl.Dtype string
 ---@alias switchcl.Shape integer|integer[]
 ---@alias switchcl.Env table<string, string|integer>
@@ -105,6 +105,36 @@ function Device:zeros(shape, dtype) end
 ---@return switchcl.Array
 function Device:random(shape, dtype, seed) end
 
+---@param shape switchcl.Shape
+---@param dtype switchcl.Dtype?
+---@param seed integer?
+---@return switchcl.Array
+function Device:normal(shape, dtype, seed) end
+
+---@param shape switchcl.Shape
+---@param dtype switchcl.Dtype?
+---@return switchcl.Array
+function Device:ones(shape, dtype) end
+
+---@param shape switchcl.Shape
+---@param value switchcl.Scalar|boolean
+---@param dtype switchcl.Dtype?
+---@return switchcl.Array
+function Device:full(shape, value, dtype) end
+
+---@param shape switchcl.Shape
+---@param dtype switchcl.Dtype?
+---@return switchcl.Array
+function Device:eye(shape, dtype) end
+
+---@param first number
+---@param last number
+---@param step number?
+---@param dtype switchcl.Dtype?
+---@return switchcl.Array
+---@overload fun(self, first: number, last: number, dtype: switchcl.Dtype): switchcl.Array
+function Device:range(first, last, step, dtype) end
+
 ---@param bytes string
 ---@param shape switchcl.Shape
 ---@param dtype switchcl.Dtype?
@@ -153,15 +183,7 @@ function Device:close() end
 ---@field dtype switchcl.Dtype
 ---@field device switchcl.Device
 ---@field closed boolean
----@operator mul(switchcl.Array): switchcl.Array
 local Array = {}
-
----@return switchcl.Array
-function Array:t() end
-
----@param layout { shape: switchcl.Shape, strides: switchcl.Shape, offset: integer? }
----@return switchcl.Array
-function Array:view(layout) end
 
 ---@param device switchcl.Device
 ---@return switchcl.Array
@@ -170,7 +192,7 @@ function Array:to(device) end
 ---@return switchcl.Array
 function Array:copy() end
 
----@param source switchcl.Array|switchcl.Scalar|string
+---@param source switchcl.Operand|string|table
 ---@return switchcl.Array self
 function Array:assign(source) end
 
@@ -227,6 +249,8 @@ function Event:close() end
 ---@field math string? "exact" or "tf32"
 ---@field dtype switchcl.Dtype?
 ---@field kernel string?
+---@field conjugate_a boolean?
+---@field conjugate_b boolean?
 
 ---@class switchcl.Store
 ---@field cache string

@@ -2,6 +2,7 @@
 local core = require "switchcl.core"
 local errors = require "switchcl.errors"
 
+---@class switchcl: switchcl.Functions
 local cl = {
   version = core.version,
   runtimes = core.runtimes,
@@ -69,7 +70,7 @@ end
 
 local ON_DEFAULT = {
   "array", "empty", "zeros", "ones", "full", "eye", "range", "random", "normal", "from_bytes",
-  "load", "svm", "build",
+  "load", "structs", "svm", "build",
 }
 
 for _, name in ipairs(ON_DEFAULT) do

@@ -27,7 +27,7 @@ local function is_near(got, wanted, answer)
   if answer.relative == 0 then return false end
   local function size(re, im) return math.abs(re) + math.abs(im) end
   local missed, whole = size(got.re - wanted.re, got.im - wanted.im), size(wanted.re, wanted.im)
-  if whole ~= whole then return missed ~= missed and size(got.re, got.im) ~= size(got.re, got.im) end
+  if whole ~= whole then return got.re ~= got.re or got.im ~= got.im end
   -- Subnormal numbers have fewer digits, and some devices take them as 0.
   local least = answer.dtype == "f16" and 0x1p-24 or 0x1p-126
   return whole < math.huge and missed <= answer.relative * (whole + answer.floor) + least
@@ -39,6 +39,7 @@ local function fault(got, answer, operands)
   local function form(array) return array.dtype .. " " .. table.concat(array.shape, "x") end
   if form(got) ~= form(wanted) then return ("got %s, not %s"):format(form(got), form(wanted)) end
   if got:to_bytes() == wanted:to_bytes() then return nil end
+  local is_whole = not answer.dtype:find "^b?[fc]"
   got, wanted = elements(got), elements(wanted)
   for i = 1, #got do
     if not is_near(got[i], wanted[i], answer) then
@@ -48,6 +49,7 @@ local function fault(got, answer, operands)
         text_of(got[i]), text_of(wanted[i]))
     end
   end
+  return is_whole and "the bytes differ" or nil
 end
 
 local function run(device, case, faults)
@@ -63,7 +65,8 @@ local function run(device, case, faults)
   end
   for i, answer in ipairs(case.answers) do
     local wrong = fault(results[i], answer, case.values and operands)
-    faults[#faults + 1] = wrong and ("%s, %s: %s"):format(case.title, case.call or case.values[i], wrong)
+    faults[#faults + 1] = wrong
+      and ("%s, %s: %s"):format(case.title, case.call or case.values[i], wrong)
   end
 end
 

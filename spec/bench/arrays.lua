@@ -19,7 +19,8 @@ end
 
 local function python(name, count)
   return function()
-    return rivals.figure(shell.run(("/usr/bin/python3 spec/bench/arrays.py %s %d"):format(name, count)))
+    local command = ("/usr/bin/python3 spec/bench/arrays.py %s %d"):format(name, count)
+    return rivals.figure(shell.run(command))
   end
 end
 
@@ -94,7 +95,8 @@ local function scaling(device)
   local tenth = a:slice { 1, #a // 10 }
   for _, name in ipairs { "neg", "sum" } do
     local function on(array)
-      return timer(device, function() array[name](array, name == "sum" and 1 or { out = array }) end)
+      local options = name == "sum" and 1 or { out = array }
+      return timer(device, function() array[name](array, options) end)
     end
     local short, long = rivals.medians(5, { on(tenth), on(a) })
     print(("%s at ten times the size: %.1f times as long"):format(name, long / short))

@@ -172,7 +172,7 @@ static swcl_status apply(const swcl_function *function, const swcl_operand *give
                          const swcl_array *into, swcl_array **result, swcl_error *error) {
   swcl_node nodes[SWCL_MAX_ARITY + 1];
   swcl_expression expression = {.nodes = nodes};
-  swcl_operand operands[SWCL_MAX_ARITY + 1];
+  swcl_operand operands[SWCL_MAX_OPERANDS] = {0};
   size_t inputs[SWCL_MAX_ARITY], count = function ? function->arity : 1;
   for (size_t i = 0; i < count; i++) {
     inputs[i] = swcl_expression_input(&expression);
@@ -181,10 +181,10 @@ static swcl_status apply(const swcl_function *function, const swcl_operand *give
   swcl_expression_output(
       &expression, "", function ? swcl_expression_call(&expression, function, inputs) : inputs[0]);
   operands[count] = (swcl_operand){into, NULL};
-  swcl_array *made[SWCL_MAX_ARITY + 1];
+  swcl_array *made[SWCL_MAX_OPERANDS];
   SWCL_TRY(swcl_expression_run(&expression, operands, count + 1, made, error));
   if (result) *result = made[count];
-  return SWCL_OK;
+  return SWCL_OK; // NOLINT(clang-analyzer-unix.Malloc): only an output that is not given is made
 }
 
 swcl_status swcl_apply(const char *name, const swcl_operand *operands, size_t count,

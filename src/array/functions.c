@@ -6,7 +6,7 @@
 
 // clang-format off
 #define ROW(name, arity, rule, truths, signs, unsigneds, reals, complexes) \
-  {name, arity, SWCL_RULE_##rule, {truths, signs, reals, complexes}, unsigneds, 0}
+  {name, arity, SWCL_RULE_##rule, 0, {truths, signs, reals, complexes}, unsigneds}
 #define WRAPPING(name, op, complexes) \
   ROW(name, 2, SAME, 0, "($U)$0 " op " ($U)$1", 0, "$0 " op " $1", complexes)
 #define ORDER(name, op, complexes) ROW(name, 2, TEST, "$0 " op " $1", "$0 " op " $1", 0, "$0 " op " $1", complexes)
@@ -18,8 +18,8 @@
 #define REAL(name) ROW(name, 1, SAME, 0, 0, 0, name "($0)", 0)
 #define REAL2(name) ROW(name, 2, SAME, 0, 0, 0, name "($0, $1)", 0)
 #define ANALYTIC(name) ROW(name, 1, SAME, 0, 0, 0, name "($0)", "complex_" name "_$P($0)")
-#define CAST(name, dtype) [dtype] = {name, 1, SWCL_RULE_CAST, {0}, 0, dtype}
-#define SATURATE(name, dtype) {name "_sat", 1, SWCL_RULE_SATURATE, {0}, 0, dtype}
+#define CAST(name, dtype) [dtype] = {name, 1, SWCL_RULE_CAST, dtype, {0}, 0}
+#define SATURATE(name, dtype) {name "_sat", 1, SWCL_RULE_SATURATE, dtype, {0}, 0}
 
 static const swcl_function functions[] = {
   CAST("f16", SWCL_F16), CAST("bf16", SWCL_BF16), CAST("f32", SWCL_F32), CAST("f64", SWCL_F64),
@@ -40,8 +40,9 @@ static const swcl_function functions[] = {
   ROW("neg", 1, SAME, 0, "-($U)$0", 0, "-$0", "-$0"),
 
   ORDER("lt", "<", 0), ORDER("le", "<=", 0), ORDER("gt", ">", 0), ORDER("ge", ">=", 0),
-  ORDER("eq", "==", "$0.x == $1.x && $0.y == $1.y"),
-  ORDER("ne", "!=", "$0.x != $1.x || $0.y != $1.y"),
+  // Oclgrind 21.10 would pair two plain comparisons as a vector's, and take its true for 255.
+  ORDER("eq", "==", "isequal($0.x, $1.x) && isequal($0.y, $1.y)"),
+  ORDER("ne", "!=", "!isequal($0.x, $1.x) || !isequal($0.y, $1.y)"),
   ROW("land", 2, LOGIC, "$0 & $1", 0, 0, 0, 0),
   ROW("lor", 2, LOGIC, "$0 | $1", 0, 0, 0, 0),
   ROW("lxor", 2, LOGIC, "$0 ^ $1", 0, 0, 0, 0),

@@ -18,12 +18,13 @@ typedef struct {
     SWCL_RULE_CAST,     // to `target`
     SWCL_RULE_SATURATE, // to `target`, which is an integer type
   } rule;
+  swcl_dtype target;
   // OpenCL C for each category of operands. One that has none is raised to the next that has.
   // $0 to $2 are the operands, $T their type, $P that of its parts, and $U an unsigned type at
   // least as wide, in which overflow is defined.
   const char *code[SWCL_COMPLEXES + 1];
   const char *unsigned_code; // if it differs from that for signed integers
-  swcl_dtype target;
+
 } swcl_function;
 
 // NULL if there is none of that name.

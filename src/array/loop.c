@@ -86,6 +86,10 @@ void swcl_loop_make(swcl_loop *loop, const swcl_layout *shape, unsigned axes,
   }
 }
 
+bool swcl_loop_is_nearer(const swcl_loop *loop, const swcl_loop *other, size_t array) {
+  return imaxabs(loop->dimensions[0].strides[array]) < imaxabs(other->dimensions[0].strides[array]);
+}
+
 void swcl_loop_split(swcl_loop *loop, swcl_loop *outer) {
   swcl_loop_clear(outer);
   if (loop->rank == 1) return;

@@ -26,6 +26,8 @@ enum { SWCL_IN_ORDER = SWCL_MAX_OPERANDS };
 // row-major.
 void swcl_loop_make(swcl_loop *loop, const swcl_layout *shape, unsigned axes,
                     const swcl_array *arrays, size_t count, size_t leader);
+// Whether one array's elements lie closer together along `loop` than along `other`.
+bool swcl_loop_is_nearer(const swcl_loop *loop, const swcl_loop *other, size_t array);
 // Moves all dimensions but the innermost to `outer`.
 void swcl_loop_split(swcl_loop *loop, swcl_loop *outer);
 // Makes it a single step.

@@ -3,8 +3,6 @@
 #include "array/reductions.h"
 #include "base/embed.h"
 
-#include <inttypes.h>
-
 SWCL_EMBED(reduce_source, "array/kernels/reduce.cl");
 
 enum {
@@ -20,8 +18,7 @@ static swcl_status run_pass(swcl_fold *fold, const swcl_loop *kept, const swcl_l
   swcl_job *job = &fold->job;
   int64_t outputs = kept->count;
   // Lanes share one output where its terms are the nearer in memory; else each has its own.
-  bool nearer = earlier || imaxabs(reduced->dimensions[0].strides[SWCL_FOLD_INPUT]) <
-                               imaxabs(kept->dimensions[0].strides[SWCL_FOLD_INPUT]);
+  bool nearer = earlier || swcl_loop_is_nearer(reduced, kept, SWCL_FOLD_INPUT);
   bool along = outputs < FEW_OUTPUTS || (nearer && length >= SWCL_LANES / 2);
   int64_t wanted = (int64_t)job->device->about.info.compute_units * GROUPS_PER_UNIT;
   int64_t steps = outputs * length / SWCL_LANES / (wanted ? wanted : 1);

@@ -152,6 +152,11 @@ void swcl_fold_template(swcl_fold *fold, const char *name, const char *source, b
 
 swcl_status swcl_fold_states(const swcl_fold *fold, int64_t outputs, int64_t chunks,
                              swcl_array *states, swcl_error *error) {
-  const int64_t shape[] = {outputs, chunks, SWCL_STATE_BYTES};
+  // At least the size of kernels/fold.cl's state.
+  int64_t term = (int64_t)swcl_dtypes[swcl_working(fold->term)].size;
+  int64_t bytes = fold->reduction->kind == SWCL_FINDS      ? 16
+                  : fold->reduction->kind == SWCL_MEASURES ? 4 * term
+                                                           : 2 * term;
+  const int64_t shape[] = {outputs, chunks, bytes};
   return swcl_array_make(fold->job.device, SWCL_U8, SWCL_COUNT(shape), shape, states, error);
 }

@@ -7,14 +7,14 @@ typedef struct {
   const char *name;
   const char *defines; // that choose it in kernels/fold.cl
   enum { SWCL_TOTALS, SWCL_AVERAGES, SWCL_MEASURES, SWCL_PICKS, SWCL_FINDS, SWCL_TESTS } kind;
-  double of_nothing; // unless it picks or finds an element
+  float of_nothing; // unless it picks or finds an element
   bool pairs, scans;
 } swcl_reduction;
 
 enum {
   SWCL_FOLD_RESULT, // the variables of a fold's expression
   SWCL_FOLD_INPUT,
-  SWCL_STATE_BYTES = 32, // at most, in kernels/fold.cl
+
 };
 
 typedef struct {

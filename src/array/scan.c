@@ -5,27 +5,33 @@
 
 SWCL_EMBED(scan_source, "array/kernels/scan.cl");
 
-enum { SPAN = 128, LONGEST_WHOLE = 1024 };
+// Parallel lanes that walk along memory share cache lines only if their chunks are short.
+enum { SPAN = 128, NEAR_SPAN = 8, LONGEST_WHOLE = 8 }; // the last in spans
 
 typedef struct {
   cl_mem terms; // states to scan in place; NULL for the operand's elements
   cl_mem totals;
   int64_t length, span, chunks;
+  bool near; // neighbouring chunks of a line are nearer in memory than neighbouring lines
 } level;
 
 static swcl_status run_pass(swcl_fold *fold, const level *at, bool totalling, swcl_error *error) {
   swcl_job *job = &fold->job;
   swcl_fold_template(fold, "scan", scan_source, at->terms != NULL, true);
-  SWCL_SET_SIZES(job, job->slow.count, at->length, at->span, at->chunks, totalling);
+  SWCL_SET_SIZES(job, job->slow.count, at->length, at->span, at->chunks, totalling, at->near);
   const cl_mem extras[] = {at->terms, at->totals};
   return swcl_job_run(job, swcl_pieces(job->slow.count * at->chunks, SWCL_LANES), extras,
                       SWCL_COUNT(extras), error);
 }
 
 static swcl_status run_level(swcl_fold *fold, cl_mem terms, int64_t length, swcl_error *error) {
-  if (length <= LONGEST_WHOLE)
-    return run_pass(fold, &(level){terms, NULL, length, length, 1}, false, error);
-  level at = {terms, NULL, length, SPAN, swcl_pieces(length, SPAN)};
+  const swcl_job *job = &fold->job;
+  bool near =
+      terms || job->slow.count == 1 || swcl_loop_is_nearer(&job->fast, &job->slow, SWCL_FOLD_INPUT);
+  int64_t span = near && !swcl_style_of(job->device).serial ? NEAR_SPAN : SPAN;
+  if (length <= LONGEST_WHOLE * span)
+    return run_pass(fold, &(level){terms, NULL, length, length, 1, near}, false, error);
+  level at = {terms, NULL, length, span, swcl_pieces(length, span), near};
   swcl_array totals;
   SWCL_TRY(swcl_fold_states(fold, fold->job.slow.count, at.chunks, &totals, error));
   at.totals = totals.buffer->memory;

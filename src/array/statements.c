@@ -38,7 +38,7 @@ static void write_conversion(const char *value, swcl_dtype from, swcl_dtype to, 
   if (swcl_working(from) == swcl_working(to))
     swcl_text_put(out, value);
   else if (to == SWCL_BOOL && swcl_is_complex(from))
-    swcl_text_format(out, "(uchar)(%s.x != 0 || %s.y != 0)", value, value);
+    swcl_text_format(out, "(uchar)(fabs(%s.x) + fabs(%s.y) != 0)", value, value);
   else if (to == SWCL_BOOL)
     swcl_text_format(out, "(uchar)(%s != 0)", value);
   else if (swcl_is_complex(to) && swcl_is_complex(from))

@@ -62,13 +62,7 @@ const swcl_layout *swcl_array_layout(const swcl_array *array) { return &array->l
 swcl_device *swcl_array_device(const swcl_array *array) { return swcl_device_of(array); }
 
 bool swcl_arrays_overlap(const swcl_array *a, const swcl_array *b) {
-  if (a->buffer->memory != b->buffer->memory || !swcl_layout_count(&a->layout) ||
-      !swcl_layout_count(&b->layout))
-    return false;
-  int64_t a_start, a_end, b_start, b_end;
-  swcl_layout_extent(&a->layout, &a_start, &a_end);
-  swcl_layout_extent(&b->layout, &b_start, &b_end);
-  return a_start < b_end && b_start < a_end;
+  return a->buffer->memory == b->buffer->memory && swcl_layouts_may_meet(&a->layout, &b->layout);
 }
 
 swcl_status swcl_array_check_writable(const swcl_array *array, const swcl_device *device,

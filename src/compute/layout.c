@@ -93,6 +93,36 @@ void swcl_layout_extent(const swcl_layout *layout, int64_t *start, int64_t *end)
   *end = (*end + 1) * (int64_t)swcl_dtypes[layout->dtype].size;
 }
 
+// Its extent in bytes, without the dimensions that step by whole periods.
+static void extent_within(swcl_layout layout, int64_t period, int64_t *start, int64_t *end) {
+  for (size_t i = 0; i < layout.rank; i++)
+    if (layout.strides[i] * (int64_t)swcl_dtypes[layout.dtype].size % period == 0)
+      layout.shape[i] = 1;
+  swcl_layout_extent(&layout, start, end);
+}
+
+// Two columns or blocks of a matrix, or two fields of its structs, take turns within each stride.
+static bool take_turns(const swcl_layout *a, const swcl_layout *b) {
+  for (size_t i = 0; i < a->rank; i++) {
+    int64_t period = imaxabs(a->strides[i]) * (int64_t)swcl_dtypes[a->dtype].size;
+    int64_t a_start, a_end, b_start, b_end;
+    if (period == 0) continue;
+    extent_within(*a, period, &a_start, &a_end);
+    extent_within(*b, period, &b_start, &b_end);
+    int64_t lag = ((b_start - a_start) % period + period) % period;
+    if (a_end - a_start <= lag && b_end - b_start <= period - lag) return true;
+  }
+  return false;
+}
+
+bool swcl_layouts_may_meet(const swcl_layout *a, const swcl_layout *b) {
+  if (!swcl_layout_count(a) || !swcl_layout_count(b)) return false;
+  int64_t a_start, a_end, b_start, b_end;
+  swcl_layout_extent(a, &a_start, &a_end);
+  swcl_layout_extent(b, &b_start, &b_end);
+  return a_start < b_end && b_start < a_end && !take_turns(a, b) && !take_turns(b, a);
+}
+
 bool swcl_layout_is_dense(const swcl_layout *layout) {
   if (swcl_layout_count(layout) == 0) return true;
   int64_t stride = 1;

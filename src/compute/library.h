@@ -46,14 +46,6 @@ swcl_status swcl_library_run_known(swcl_device *device, swcl_hash key, const cha
                                    const swcl_range *range, const swcl_raw *arguments, size_t count,
                                    swcl_error *error);
 
-// For generated source, which is written only if its key is new. Its parts need not outlive this.
-bool swcl_library_has(swcl_device *device, swcl_hash key);
-swcl_status swcl_library_add(swcl_device *device, swcl_hash key, const swcl_unit *unit,
-                             swcl_error *error);
-swcl_status swcl_library_run_known(swcl_device *device, swcl_hash key, const char *name,
-                                   const swcl_range *range, const swcl_raw *arguments, size_t count,
-                                   swcl_error *error);
-
 // At least `count` work-items, in groups of one fixed size: PoCL compiles again for each new one.
 swcl_range swcl_range_linear(const swcl_device *device, int64_t count);
 

@@ -160,6 +160,9 @@ static const swcl_array **listed(lua_State *L, const swcl_array **arrays, size_t
 static int concatenate(lua_State *L) {
   size_t count = lua_istable(L, 1) ? lua_rawlen(L, 1) : 0;
   if (count == 0) raise_misuse(L, "concatenate takes a list of one or more arrays");
+  for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1))
+    if (lua_isinteger(L, -2) && (size_t)lua_tointeger(L, -2) - 1 >= count)
+      raise_misuse(L, "the list of arrays must start at index 1, and have no gap");
   int64_t given = lua_isnoneornil(L, 2) ? 1 : check_integer(L, 2, "the axis");
   const swcl_array **arrays = lua_newuserdatauv(L, count * sizeof(void *), 0);
   size_t axis = check_axis(L, given, swcl_array_layout(listed(L, arrays, count)[0])->rank);

@@ -5,12 +5,14 @@
 KERNEL scan(PARAMETERS, global state *earlier, global state *totals) {
   const ulong outputs = w.v[0], length = w.v[1], span = w.v[2], chunks = w.v[3];
   const ulong first = get_group_id(0) * LANES, active = min(outputs * chunks - first, (ulong)LANES);
-  const bool totalling = w.v[4];
+  const bool totalling = w.v[4], near = w.v[5]; // if so, neighbouring lanes share a line
 #if !SERIAL
   const ulong lane = get_local_id(0);
 #endif
   EACH_LANE (active) {
-    const ulong chunk = (first + lane) / outputs, output = first + lane - chunk * outputs;
+    const ulong slower = (first + lane) / (near ? chunks : outputs);
+    const ulong faster = first + lane - slower * (near ? chunks : outputs);
+    const ulong chunk = near ? faster : slower, output = near ? slower : faster;
     const ulong end = min((chunk + 1) * span, length);
     state own = nothing();
     if (!totalling && chunk > 0) own = totals[output * chunks + chunk - 1];
