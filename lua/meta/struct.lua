@@ -31,7 +31,7 @@
 ---@field get fun(self, index: integer): table
 ---@field set fun(self, index: integer, value: table|switchcl.StructValue): switchcl.StructArray
 ---@field to_table fun(self): table[]
----@field slice fun(self, first: integer, last: integer?): switchcl.StructArray
+---@field slice fun(self, range: integer|integer[]): switchcl.StructArray
 ---@field field fun(self, path: string): switchcl.Array
 ---@field bytes fun(self): switchcl.Array
 ---@field address fun(self): integer?

@@ -157,16 +157,16 @@ devices.each(function(label, device)
 
     it("reach a kernel by value, and come back in an array", function()
       local out = device():structs(3, Shape)
-      spread(one(2), 0, Shape(SHAPE), out:slice(2))
-      assert.same({ Shape():to_table(), SHAPE }, out:slice(1, 2):to_table())
-      assert.equal(10, out:get(3).last)
+      spread(one(2), 0, Shape(SHAPE), out:slice { 2 })
+      assert.same({ Shape():to_table(), SHAPE }, out:slice({ 1, 2 }):to_table())
+      assert.equal(10, out:get(-1).last)
     end)
 
     it("are read and written by index, and by field", function()
       local all = device():structs({ SHAPE, {}, Shape(SHAPE) }, Shape)
       all:set(2, { id = 5, pair = { 1, 2 } })
       assert.same({ 1 << 40, 5, 1 << 40 }, all:field "id":to_table())
-      assert.same({ { 1, 2 }, { 7, 8 } }, all:slice(2):field "pair":to_table())
+      assert.same({ { 1, 2 }, { 7, 8 } }, all:slice({ -2 }):field "pair":to_table())
       assert.same({ { 1, 2, 3 }, { 4, 5, 6.5 } }, all:field "corners.at":to_table()[3])
       all:field "grid":assign(4)
       local by = device():array { 1, 2, 3 }
@@ -258,9 +258,11 @@ describe("a struct", function()
   it("in an array is refused a wrong index, field or length", function()
     local all = device:structs(2, Shape)
     for message, action in pairs {
-      ["index 3 is outside an array of 2"] = function() all:get(3) end,
+      ["index 3 is outside"] = function() all:get(3) end,
       ["index 0 is outside"] = function() all:set(0, {}) end,
-      ["2 to 3 is not a range"] = function() all:slice(2, 3) end,
+      ["index 4 is outside"] = function() all:slice { 2, 4 } end,
+      ["takes an index, or { first, last }"] = function() all:slice(1, 2) end,
+      ["takes no step"] = function() all:slice { 2, 1, -1 } end,
       ["expected Shape, got a value of another struct"] = function() all:set(1, Point()) end,
       ["struct Point has no field 'x'; it has: tag, at"] = function() all:field "corners.x" end,
       ["'corners' is a struct; name one of its own"] = function() all:field "corners" end,
@@ -273,7 +275,7 @@ describe("a struct", function()
     } do
       expect.error("argument", action, message)
     end
-    assert.same({}, all:slice(3):to_table())
+    assert.same({}, all:slice({ 3 }):to_table())
     assert.same({}, device:structs({}, Shape):field "id":to_table())
   end)
 end)

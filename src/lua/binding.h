@@ -121,6 +121,10 @@ void assign_value(lua_State *L, int to, int from);
 void push_element(lua_State *L, int index);
 // An axis, counted from 1 or back from -1, as the library counts it.
 size_t check_axis(lua_State *L, int64_t axis, size_t rank);
+// Likewise an index into a dimension of that size; and an index, or { first, last, step } with any
+// of them left out, from the stack.
+int64_t check_index(lua_State *L, int64_t index, size_t dimension, int64_t size);
+swcl_slice check_slice(lua_State *L, int index, size_t dimension, int64_t size);
 
 // Set a field of the table on top of the stack.
 #define SET(L, type, key, value) (lua_push##type(L, value), lua_setfield(L, -2, key))

@@ -13,7 +13,7 @@ static int64_t from_zero(int64_t index, int64_t size) {
   return index < 0 ? index + size : index - 1;
 }
 
-static int64_t check_index(lua_State *L, int64_t index, size_t dimension, int64_t size) {
+int64_t check_index(lua_State *L, int64_t index, size_t dimension, int64_t size) {
   int64_t at = from_zero(index, size);
   if (at < 0 || at >= size)
     raise_misuse(L, "the index %I is outside dimension %d, which has the size %I",
@@ -21,8 +21,7 @@ static int64_t check_index(lua_State *L, int64_t index, size_t dimension, int64_
   return at;
 }
 
-// An index, or { first, last, step } with any of them left out.
-static swcl_slice check_slice(lua_State *L, int index, size_t dimension, int64_t size) {
+swcl_slice check_slice(lua_State *L, int index, size_t dimension, int64_t size) {
   if (!lua_istable(L, index))
     return (swcl_slice){check_index(L, check_integer(L, index, "an index"), dimension, size), 1, 0};
   int64_t given[3] = {0, 0, 1};

@@ -73,12 +73,9 @@ const luaL_Reg svm_array_methods[] = {{"address", array_address}, {0}};
 
 static int address(lua_State *L) { return push_address(L, swcl_struct_array_bytes(self_of(L))); }
 
-// From 0.
-static lua_Integer check_index(lua_State *L, int index) {
-  lua_Integer length = length_of(L), wanted = check_integer(L, index, "the index");
-  if (wanted < 1 || wanted > length)
-    raise_misuse(L, "index %I is outside an array of %I structs", wanted, length);
-  return wanted - 1;
+// The index that is a method's first argument, from 0.
+static lua_Integer chosen_index(lua_State *L) {
+  return check_index(L, check_integer(L, 2, "the index"), 0, length_of(L));
 }
 
 // Pushes the owner, and then a value with those structs.
@@ -89,7 +86,7 @@ static void download(lua_State *L, lua_Integer first, lua_Integer count) {
 }
 
 static int get(lua_State *L) {
-  download(L, check_index(L, 2), 1);
+  download(L, chosen_index(L), 1);
   push_struct(L, -1, 0);
   return 1;
 }
@@ -108,7 +105,7 @@ static int to_table(lua_State *L) {
 
 static int set(lua_State *L) {
   lua_settop(L, 3);
-  lua_Integer index = check_index(L, 2);
+  lua_Integer index = chosen_index(L);
   push_owner(L, 1);
   swcl_struct_value *value = push_scratch(L, 1, 1, 4);
   lua_pushvalue(L, 3);
@@ -125,12 +122,12 @@ static void *push_view(lua_State *L, const char *type) {
 }
 
 static int slice(lua_State *L) {
-  lua_Integer length = length_of(L), first = check_integer(L, 2, "the first index");
-  lua_Integer last = lua_isnoneornil(L, 3) ? length : check_integer(L, 3, "the last index");
-  if (first < 1 || last > length || last < first - 1)
-    raise_misuse(L, "%I to %I is not a range in an array of %I structs", first, last, length);
+  if (lua_gettop(L) != 2) raise_misuse(L, "slice takes an index, or { first, last }");
+  swcl_slice chosen = check_slice(L, 2, 0, length_of(L));
+  if (chosen.count > 1 && chosen.step != 1)
+    raise_misuse(L, "a slice of structs takes no step; slice a view of one field");
   swcl_struct_array **view = push_view(L, STRUCT_ARRAY);
-  CHECK(L, swcl_struct_array_slice(self_of(L), first - 1, last - first + 1, view, &error));
+  CHECK(L, swcl_struct_array_slice(self_of(L), chosen.first, chosen.count, view, &error));
   return 1;
 }
 
