@@ -1,4 +1,4 @@
--- Runs the cases of cases.py on a device, and compares the results with NumPy's.
+-- Runs the cases that cases/ makes on a device, and compares the results with NumPy's.
 local cl = require "switchcl"
 local json = require "dkjson"
 
@@ -70,10 +70,10 @@ local function run(device, case, faults)
   end
 end
 
--- Takes the arguments of cases.py. Returns a list of what went wrong, and how many cases ran.
+-- Takes the arguments of cases/__main__.py. Returns a list of what went wrong, and how many cases ran.
 function oracle.check(device, ...)
   local python = os.getenv "PYTHON" or "/usr/bin/python3"
-  local pipe = assert(io.popen(python .. " spec/array/cases.py " .. table.concat({ ... }, " ")))
+  local pipe = assert(io.popen(python .. " -B spec/array/cases " .. table.concat({ ... }, " ")))
   local faults, count = {}, 0
   for line in pipe:lines() do
     local case = json.decode(line)
@@ -81,7 +81,7 @@ function oracle.check(device, ...)
     if not ok then faults[#faults + 1] = ("%s, %s: %s"):format(case.title, case.call, message) end
     count = count + 1
   end
-  assert(pipe:close(), "cases.py failed")
+  assert(pipe:close(), "the cases were not made")
   return faults, count
 end
 

@@ -2,6 +2,7 @@
 
 It is given a memory pool, without which it would pay for fresh pages in every call.
 """
+
 import statistics
 import sys
 import time
@@ -16,13 +17,23 @@ import pyopencl.tools
 platform = next(p for p in cl.get_platforms() if "Portable" in p.name)
 queue = cl.CommandQueue(cl.Context(platform.get_devices()[:1]))
 pool = cl.tools.MemoryPool(cl.tools.ImmediateAllocator(queue))
-a, b = (arrays.to_device(queue, np.random.default_rng(seed).random(int(sys.argv[2]), "f"), pool)
-        for seed in (1, 2))
-fused = cl.elementwise.ElementwiseKernel(queue.context, "float *y, float a, float *x",
-                                         "y[i] = a * x[i] + tanh(y[i])")
-action = dict(add=lambda: a + b, small=lambda: a + a, scale=lambda: np.float32(2) * a,
-              exp=lambda: cl.clmath.exp(a), fused=lambda: fused(b, 2, a), sum=lambda: arrays.sum(a),
-              dot=lambda: arrays.dot(a, b), max=lambda: arrays.max(a))[sys.argv[1]]
+a, b = (
+    arrays.to_device(queue, np.random.default_rng(seed).random(int(sys.argv[2]), "f"), pool)
+    for seed in (1, 2)
+)
+fused = cl.elementwise.ElementwiseKernel(
+    queue.context, "float *y, float a, float *x", "y[i] = a * x[i] + tanh(y[i])"
+)
+action = dict(
+    add=lambda: a + b,
+    small=lambda: a + a,
+    scale=lambda: np.float32(2) * a,
+    exp=lambda: cl.clmath.exp(a),
+    fused=lambda: fused(b, 2, a),
+    sum=lambda: arrays.sum(a),
+    dot=lambda: arrays.dot(a, b),
+    max=lambda: arrays.max(a),
+)[sys.argv[1]]
 
 
 def run(count):
