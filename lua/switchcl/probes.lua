@@ -161,7 +161,7 @@ local POINTERS = [[
 local function build_for_pointers(device, source)
   local program, message, kind = device:build(source,
     { name = "probe.cl", defines = { MESSAGE = "Message" }, options = "-cl-std=CL2.0" })
-  if kind ~= "build" then return errors.check(program, message, kind) end
+  if kind ~= "build" then return errors.check(program, message) end
   return errors.check(
     device:build(source, { name = "probe.cl", defines = { MESSAGE = "Message_bits" } }))
 end

@@ -113,12 +113,13 @@ static swcl_status compare(const survey *self, const answer *answers, swcl_error
     swcl_error_prefix(error, "field '%s' ", self->paths.items[i]);
     return SWCL_ARGUMENT;
   }
-  cl_uint size = answers[count].offset;
-  if (size == self->type->info.size) return SWCL_OK;
+  const swcl_struct_info *info = &self->type->info;
+  cl_uint size = answers[count].offset; // the one word after the parts
+  if (size == info->size) return SWCL_OK;
   return SWCL_FAIL(error, SWCL_ARGUMENT,
                    "it takes %u bytes in the kernel, but %zu in the description, which ends with "
                    "field '%s'",
-                   size, self->type->info.size, self->paths.items[count - 1]);
+                   size, info->size, info->fields[info->field_count - 1].name);
 }
 
 // Clears `defined` if the program has no complete type of that spelling.
