@@ -38,6 +38,12 @@ function core.array.metatable.__mul(a, b)
   return core.functions.mul(a, b)
 end
 
+for _, name in ipairs { "lt", "le" } do
+  core.array.metatable["__" .. name] = function()
+    errors.raise("argument", "Lua's comparisons cannot give an array; use a:lt(b) and its kin")
+  end
+end
+
 for _, name in ipairs { "random", "normal" } do
   local seeded = core.device.methods[name]
   core.device.methods[name] = function(device, shape, dtype, seed)

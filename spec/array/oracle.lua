@@ -73,7 +73,7 @@ end
 -- Takes the arguments of cases/__main__.py. Returns a list of what went wrong, and how many cases ran.
 function oracle.check(device, ...)
   local python = os.getenv "PYTHON" or "/usr/bin/python3"
-  local pipe = assert(io.popen(python .. " -B spec/array/cases " .. table.concat({ ... }, " ")))
+  local pipe = assert(io.popen(table.concat({ python, "-B spec/array/cases", ... }, " ")))
   local faults, count = {}, 0
   for line in pipe:lines() do
     local case = json.decode(line)

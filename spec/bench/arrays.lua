@@ -30,6 +30,7 @@ local function operations(device, count)
   a = device:empty { count >> 20, 1 << 20 }:assign(a):reshape(count)
   b = device:empty { count >> 20, 1 << 20 }:assign(b):reshape(count)
   local c, matrix = device:zeros(count), a:reshape { -1, 4096 }
+  local turned = b:reshape { 4096, -1 }:t()
   local row, fused = b:slice { 1, 4096 }, cl.elementwise "y = a * x + tanh(y)"
   return {
     { "copy", 2, function() c:assign(a) end },
@@ -38,6 +39,7 @@ local function operations(device, count)
     { "exp(a)", 2, function() a:exp():close() end, "exp" },
     { "y = a * x + tanh(y)", 3, function() fused(c, 2, a) end, "fused" },
     { "matrix + row", 2, function() (matrix + row):close() end },
+    { "matrix + transposed", 3, function() (matrix + turned):close() end },
     { "sum", 1, function() a:sum(1):close() end, "sum" },
     { "dot", 2, function() a:dot(b, 1):close() end, "dot" },
     { "max", 1, function() a:max(1):close() end, "max" },

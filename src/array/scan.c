@@ -6,7 +6,7 @@
 SWCL_EMBED(scan_source, "array/kernels/scan.cl");
 
 // Parallel lanes that walk along memory share cache lines only if their chunks are short.
-enum { SPAN = 128, NEAR_SPAN = 8, LONGEST_WHOLE = 8 }; // the last in spans
+enum { SPAN = 128, NEAR_SPAN = 4, LONGEST_WHOLE = 8 }; // the last in spans
 
 typedef struct {
   cl_mem terms; // states to scan in place; NULL for the operand's elements
