@@ -221,7 +221,7 @@ end
 ---@param names string[]
 ---@return table<string, boolean>
 local function as_set(names)
-  if type(names) ~= "table" then
+  if type(names) ~= "table" or #names == 0 and next(names) ~= nil then
     errors.raise("argument", "the probes must be a list of names, got %s", type(names))
   end
   local set = {}

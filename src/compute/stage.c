@@ -3,7 +3,6 @@
 // offsets that a driver allows, and is undefined beside another argument on the same memory.
 #include "compute/kernel.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static bool is_same_view(const swcl_array *a, const swcl_array *b) {
@@ -11,33 +10,6 @@ static bool is_same_view(const swcl_array *a, const swcl_array *b) {
   return a->buffer->memory == b->buffer->memory && first->dtype == second->dtype &&
          first->offset == second->offset && swcl_same_shape(first, second) &&
          memcmp(first->strides, second->strides, first->rank * sizeof first->strides[0]) == 0;
-}
-
-// Its extent in bytes, without the dimensions that step by whole periods.
-static void extent_within(swcl_layout layout, int64_t period, int64_t *start, int64_t *end) {
-  for (size_t i = 0; i < layout.rank; i++)
-    if (layout.strides[i] * (int64_t)swcl_dtypes[layout.dtype].size % period == 0)
-      layout.shape[i] = 1;
-  swcl_layout_extent(&layout, start, end);
-}
-
-// Two columns or blocks of a matrix, or two fields of its structs, take turns within each stride.
-static bool take_turns(const swcl_layout *a, const swcl_layout *b) {
-  for (size_t i = 0; i < a->rank; i++) {
-    int64_t period = imaxabs(a->strides[i]) * (int64_t)swcl_dtypes[a->dtype].size;
-    int64_t a_start, a_end, b_start, b_end;
-    if (period == 0) continue;
-    extent_within(*a, period, &a_start, &a_end);
-    extent_within(*b, period, &b_start, &b_end);
-    int64_t lag = ((b_start - a_start) % period + period) % period;
-    if (a_end - a_start <= lag && b_end - b_start <= period - lag) return true;
-  }
-  return false;
-}
-
-static bool may_share(const swcl_array *a, const swcl_array *b) {
-  return swcl_arrays_overlap(a, b) && !take_turns(&a->layout, &b->layout) &&
-         !take_turns(&b->layout, &a->layout);
 }
 
 // The copy that goes back would undo what the kernel wrote to the same elements by another way.
@@ -53,7 +25,7 @@ static swcl_status check_sole_writer(const swcl_kernel *kernel, const swcl_slot 
                      "reach; make the parameter const, or pass a dense array");
   for (size_t i = 0; i < kernel->count; i++) {
     const swcl_slot *other = &kernel->slots[i];
-    if (other->array && !other->parameter.read_only && may_share(view, other->array) &&
+    if (other->array && !other->parameter.read_only && swcl_arrays_overlap(view, other->array) &&
         !(other->copied && is_same_view(view, other->array)))
       return SWCL_FAIL(error, SWCL_ARGUMENT,
                        "the view overlaps argument %zu, and the kernel may write to both; make one "
