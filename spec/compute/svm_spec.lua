@@ -114,6 +114,11 @@ describe("shared virtual memory", function()
     assert.same({ 1, 0 }, { account().declared, account().misused })
   end)
 
+  it("takes turns with buffers in a parameter, on a driver that forbids that", function()
+    local device <close> = audited.open "pocl"
+    pointers.checks["works as an ordinary array"](device)
+  end)
+
   it("does not pile up in a loop that never waits", function()
     local device <close>, account = audited.open "pocl"
     for _ = 1, 300 do device:svm(MIB, "u8") end

@@ -47,8 +47,18 @@ static swcl_status send_array(swcl_kernel *kernel, size_t index, const swcl_arra
                               swcl_error *error) {
   const swcl_buffer *buffer = array->buffer;
   const uint64_t key[] = {buffer->serial, swcl_array_address(array)};
-  if (key[1]) return send(kernel, index, key, sizeof key, (void *)(uintptr_t)key[1], 0, error);
-  return send(kernel, index, key, sizeof key, &buffer->memory, sizeof(cl_mem), error);
+  bool *took_pointer = &kernel->slots[index].took_pointer;
+  if (!key[1] || (array->layout.offset == 0 && !*took_pointer))
+    return send(kernel, index, key, sizeof key, &buffer->memory, sizeof(cl_mem), error);
+  *took_pointer = true;
+  return send(kernel, index, key, sizeof key, (void *)(uintptr_t)key[1], 0, error);
+}
+
+// NULL if it is closed, or is no array.
+static const swcl_array *array_in(const swcl_argument *argument) {
+  const swcl_struct_array *structs = argument->data;
+  if (argument->kind == SWCL_ARG_STRUCT_ARRAY) return structs ? &structs->bytes : NULL;
+  return argument->kind == SWCL_ARG_ARRAY ? argument->array : NULL;
 }
 
 static bool needs_copy(const swcl_parameter *parameter, const swcl_array *array) {
@@ -84,7 +94,7 @@ static swcl_status bind_array(swcl_kernel *kernel, size_t index, const swcl_argu
     return mismatch(argument->kind == SWCL_ARG_STRUCT_ARRAY ? "an array of numbers" : "an array",
                     argument, error);
   const swcl_struct_array *structs = of_structs ? argument->data : NULL;
-  const swcl_array *array = !of_structs ? argument->array : structs ? &structs->bytes : NULL;
+  const swcl_array *array = array_in(argument);
   if (!array) return SWCL_FAIL(error, SWCL_CLOSED, "the array has been closed");
   SWCL_TRY(swcl_buffer_check(array->buffer, kernel->resource.device, "the array", error));
   if (structs) SWCL_TRY(agree(kernel, slot, structs->type, sum, error));
@@ -186,6 +196,17 @@ static swcl_status bind_copy(swcl_kernel *kernel, size_t index, const totals *su
   return send_array(kernel, index, &kernel->slots[index].copy, error);
 }
 
+// Once a parameter has been set to an address, NVIDIA's driver refuses every launch in which it is
+// a buffer, whatever it is set to in between.
+static bool goes_back_to_buffer(const swcl_kernel *kernel, const swcl_argument *arguments) {
+  for (size_t i = 0; i < kernel->count; i++) {
+    const swcl_slot *slot = &kernel->slots[i];
+    const swcl_array *array = slot->took_pointer ? array_in(&arguments[i]) : NULL;
+    if (array && (!swcl_array_address(array) || needs_copy(&slot->parameter, array))) return true;
+  }
+  return false;
+}
+
 swcl_status swcl_kernel_bind(swcl_kernel *kernel, const swcl_argument *arguments, size_t count,
                              swcl_error *error) {
   const swcl_device_info *device = &kernel->resource.device->about.info;
@@ -198,6 +219,7 @@ swcl_status swcl_kernel_bind(swcl_kernel *kernel, const swcl_argument *arguments
     return SWCL_FAIL(error, SWCL_ARGUMENT,
                      "it declares %" PRIu64 " bytes of local memory, but the device has %" PRIu64,
                      local_used, device->local_memory);
+  if (goes_back_to_buffer(kernel, arguments)) SWCL_TRY(swcl_kernel_renew(kernel, error));
   totals sum = {.local_memory = local_used};
   for (size_t i = 0; i < count; i++)
     SWCL_TRY(blame(kernel, i, bind(kernel, i, &arguments[i], &sum, error), error));

@@ -36,12 +36,25 @@ static swcl_status read_signature(swcl_kernel *kernel, char *const *lines, swcl_
   return kernel->signature.failed ? SWCL_NO_MEMORY(error) : SWCL_OK;
 }
 
-static swcl_status connect(swcl_kernel *kernel, cl_program program, swcl_error *error) {
+swcl_status swcl_kernel_renew(swcl_kernel *kernel, swcl_error *error) {
+  cl_int code = CL_SUCCESS;
+  cl_kernel fresh = kernel->resource.device->cl->clCreateKernel(kernel->program->compiled.program,
+                                                                kernel->info.name, &code);
+  SWCL_TRY(swcl_check(code, "clCreateKernel", error));
+  drop(&kernel->resource);
+  kernel->kernel = fresh;
+  kernel->declared = 0;
+  for (size_t i = 0; i < kernel->count; i++) {
+    kernel->slots[i].sent.size = 0;
+    kernel->slots[i].took_pointer = false;
+  }
+  return SWCL_OK;
+}
+
+static swcl_status connect(swcl_kernel *kernel, swcl_error *error) {
   const swcl_device *device = kernel->resource.device;
   swcl_kernel_info *info = &kernel->info;
-  cl_int code = CL_SUCCESS;
-  kernel->kernel = device->cl->clCreateKernel(program, info->name, &code);
-  SWCL_TRY(swcl_check(code, "clCreateKernel", error));
+  SWCL_TRY(swcl_kernel_renew(kernel, error));
 #define READ(property, field)                                                                      \
   SWCL_CALL(device->cl, error, clGetKernelWorkGroupInfo, kernel->kernel, device->id, property,     \
             sizeof(field), &(field), NULL)
@@ -65,7 +78,7 @@ static swcl_status create(swcl_program *program, const char *name, swcl_kernel *
   program->references++;
   kernel->count = count;
   swcl_status status = read_signature(kernel, lines, error);
-  if (status == SWCL_OK) status = connect(kernel, program->compiled.program, error);
+  if (status == SWCL_OK) status = connect(kernel, error);
   if (status == SWCL_OK)
     *result = kernel;
   else

@@ -12,7 +12,8 @@ typedef struct {
 typedef struct {
   swcl_parameter parameter;
   swcl_sent sent;
-  swcl_hash agreed; // the identity of the last description that was found to fit it
+  bool took_pointer; // it was set to an address, not to a buffer
+  swcl_hash agreed;  // the identity of the last description that was found to fit it
   // During a launch: its array if it takes one, and whether the kernel gets a copy of that.
   const swcl_array *array;
   bool copied;
@@ -30,6 +31,9 @@ struct swcl_kernel {
   size_t count;
   swcl_slot slots[];
 };
+
+// Replaces its cl_kernel with a new one, which has been told nothing.
+swcl_status swcl_kernel_renew(swcl_kernel *kernel, swcl_error *error);
 
 // Checks, converts and sets every argument; see argument.c. Whether or not it succeeds,
 // swcl_stage_out must follow.

@@ -77,10 +77,27 @@ static cl_int declare(cl_kernel kernel, cl_kernel_exec_info property, size_t siz
   return real.clSetKernelExecInfo(kernel, property, size, list);
 }
 
+// As on NVIDIA, a parameter that has taken an address never takes a buffer again.
+static struct {
+  cl_kernel kernel;
+  cl_uint index;
+} addressed;
+
+static cl_int set_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+  addressed.kernel = kernel, addressed.index = index;
+  return real.clSetKernelArgSVMPointer(kernel, index, pointer);
+}
+
+static cl_int release_kernel(cl_kernel kernel) {
+  if (kernel == addressed.kernel) addressed.kernel = NULL;
+  return real.clReleaseKernel(kernel);
+}
+
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
   static size_t structs;
   const char *every = getenv("AUDITED_CORRUPT");
   uint64_t words[32] = {0};
+  if (kernel == addressed.kernel && index == addressed.index) return CL_INVALID_ARG_VALUE;
   if (!every || !value || size <= sizeof(cl_mem) || size > sizeof words ||
       ++structs % strtoul(every, NULL, 10))
     return real.clSetKernelArg(kernel, index, size, value);
@@ -122,6 +139,8 @@ static void replace(void) {
   wrapped.clSVMFree = free_block;
   wrapped.clSetKernelExecInfo = declare;
   wrapped.clSetKernelArg = set_argument;
+  wrapped.clSetKernelArgSVMPointer = set_pointer;
+  wrapped.clReleaseKernel = release_kernel;
   wrapped.clFinish = finish;
 }
 
