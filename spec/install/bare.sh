@@ -31,7 +31,7 @@ for step; do
       apt-get -qq -y purge --auto-remove pocl-opencl-icd libclblast1 > /dev/null
       cd /
       if ls /usr/lib/*/libOpenCL* /etc/OpenCL/vendors/* 2> /dev/null | grep .; then exit 1; fi
-      lua5.4 -e "print(require [[switchcl]].open())" | tee /dev/stderr | grep -q pocl-opencl-icd
+      lua5.4 -e "print(require [[switchcl]].open())" | grep "apt install pocl-opencl-icd"
       switchcl list
       make -C /root/switchcl uninstall'
     ;;
