@@ -2,7 +2,7 @@ rockspec_format = "3.0"
 package = "switchcl"
 version = "0.1.0-1"
 
--- What `make dist` writes. A git URL works too; see docs/install.md.
+-- `make rock` makes this absolute. A git URL works too; see docs/install.md.
 source = { url = "switchcl-0.1.0.tar.gz" }
 
 description = {

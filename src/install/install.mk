@@ -58,10 +58,13 @@ dist:
 	  --exclude-backups --transform='s,^,$(RELEASE)/,S' $(SOURCES)
 	@echo $(TARBALL)
 
+# LuaRocks finds a local archive only by its absolute path.
 LUAROCKS ?= luarocks
 rock: dist
 	@cp $(ROCKSPEC) $(BUILD)/dist
-	@cd $(BUILD)/dist && $(LUAROCKS) --lua-version 5.4 pack $(ROCKSPEC)
+	@cd $(BUILD)/dist && \
+	  printf 'source.url = [[file://%s]]\n' "$$PWD/$(notdir $(TARBALL))" >> $(ROCKSPEC) && \
+	  $(LUAROCKS) --lua-version 5.4 pack $(ROCKSPEC)
 
 # For the rockspec, which names the three folders. A rock has one folder for all that is compiled, so
 # the library lies at its top, and the library's private folder is also the C module's.
