@@ -5,7 +5,11 @@ static swcl_event *self_of(lua_State *L) { return check_object(L, 1, EVENT, "sel
 // dev:time(f, ...)
 int time_function(lua_State *L) {
   swcl_device *device = check_object(L, 1, DEVICE, "self");
-  if (lua_isnoneornil(L, 2)) raise_misuse(L, "time needs a function to call");
+  if (!lua_isfunction(L, 2)) {
+    if (lua_isnone(L, 2) || luaL_getmetafield(L, 2, "__call") == LUA_TNIL)
+      raise_misuse(L, "time needs a function to call, got %s", luaL_typename(L, 2));
+    lua_pop(L, 1);
+  }
   swcl_event **event = push_object(L, EVENT, 1);
   lua_insert(L, 2);
   CHECK(L, swcl_event_begin(device, event, &error));

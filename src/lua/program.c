@@ -36,6 +36,8 @@ static const char *const *read_folders(lua_State *L, int options) {
   if (!push_option(L, options, "include", LUA_TNONE)) return NULL;
   int value = lua_gettop(L);
   size_t count = lua_istable(L, value) ? lua_rawlen(L, value) : 1;
+  if (count == 0 && (lua_pushnil(L), lua_next(L, value)))
+    raise_misuse(L, "include must be a folder, or a list of folders");
   const char **folders = lua_newuserdatauv(L, (count + 1) * sizeof *folders, 0);
   for (size_t i = 0; i < count; i++) {
     if (lua_istable(L, value))
