@@ -1,0 +1,51 @@
+local faults = require "spec.support.faults"
+local mock = require "spec.support.mock"
+local sanitized = require "spec.harden.sanitized"
+local shell = require "spec.support.shell"
+
+local function host(name, arguments, env)
+  local program = shell.quote(shell.build .. "/tsan/spec/" .. name)
+  return sanitized.run("tsan", program .. " " .. arguments, env)
+end
+
+describe("under ThreadSanitizer,", function()
+  it("threads load drivers at once, and share a device", function()
+    assert.equal("54 of 54 right\n", host("many_threads", "false pocl oclgrind oclgrind-rt"))
+  end)
+
+  it("threads start workers at once, and share a device", function()
+    assert.equal("18 of 18 right\n", host("many_threads", "true oclgrind"))
+  end)
+
+  it("threads share a device whose worker is killed, and which is then closed", function()
+    assert.equal("0 wrong\n", host("contention", shell.quote(faults.library "oclgrind"),
+      { OCL_ICD_VENDORS = mock "listed", SWITCHCL_WELL_KNOWN = 0 }))
+  end)
+
+  it("forwarded calls reach their runtimes while the choice changes", function()
+    assert.equal(("Oclgrind\n"):rep(3), host("routing", "oclgrind isolated:oclgrind oclgrind-rt"))
+  end)
+
+  it("several lua_States compute at once", function()
+    local script = [[
+      local device = assert(require("switchcl").open { runtime = "oclgrind", isolate = ... == "1" })
+      local a = device:array { { 1, 2 }, { 3, 4 } }
+      return (a * a:t()):to_table()[2][2] ]]
+    assert.equal(("25.0\n"):rep(4), host("lua_states", shell.quote(script) .. " 0 0 1 1"))
+  end)
+
+  it("the tuner compiles in several threads", function()
+    local script = [[
+      local cl = require "switchcl"
+      print(#cl.tune { device = cl.open "oclgrind", jobs = 3, params = { N = { 1, 2, 3 } },
+        source = "kernel void k() {}", kernel = "k", launch = { global = 1 }, args = {} }.trials) ]]
+    assert.equal("3\n", sanitized.run("tsan", "lua5.4 -e " .. shell.quote(script)))
+  end)
+
+  if sanitized.THOROUGH then
+    for _, name in ipairs { "loader/discover", "embed/portable", "embed/share", "isolate/listing",
+      "isolate/recovery", "isolate/transfer" } do
+      sanitized.spec(it, "tsan", "spec/" .. name .. "_spec.lua")
+    end
+  end
+end)
