@@ -36,7 +36,7 @@ local SWEEPS = {
 describe("failing each call in turn gives a clear error or the right result:", function()
   for _, case in ipairs(SWEEPS) do
     if sanitized.THOROUGH or not case.slow then
-      it(table.concat(case, ", "), function()
+      it(table.concat(case, " "), function()
         local count = total(("sweep.lua %s '%s'"):format(table.unpack(case)), "(%d+) calls failed")
         assert(count >= 100, ("only %d calls were reached"):format(count))
       end)

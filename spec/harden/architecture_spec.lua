@@ -1,0 +1,67 @@
+local faults = require "spec.support.faults"
+local shell = require "spec.support.shell"
+
+-- From the table in the manual: each folder's place in it, and whether it is a binding.
+local rank, is_binding = {}, {}
+local section = shell.read("docs/architecture.md"):match "\n## Folders\n(.-)\n## "
+for at, folder, job in section:gmatch "()\n| `(%l+)` |([^\n]*)" do
+  rank[folder], is_binding[folder] = at, job:find("only `include/`", 1, true) ~= nil
+end
+
+local function folder_of(path) return path:match "^[^/]*/([^/]+)/" end
+
+local function may_use(user, used)
+  return user == used or rank[used] < rank[user] and not is_binding[used]
+end
+
+-- Calls `visit(path, header)` for each #include below those folders.
+local function each_include(folders, visit)
+  local found = faults.lines("grep -rE '^ *# *include' " .. folders)
+  assert(#found > 10)
+  for _, line in ipairs(found) do visit(line:match '^(.-): *# *include *["<]?([^">]*)') end
+end
+
+describe("the architecture", function()
+  it("lists every folder of src that has code", function()
+    for _, path in ipairs(faults.lines "find src -name '*.[ch]' -o -name '*.cc'") do
+      assert(rank[folder_of(path)], "docs/architecture.md has no row for the folder of " .. path)
+    end
+    assert.is_true(is_binding.lua)
+    assert.is_not_false(is_binding.octave)
+  end)
+
+  it("lets a folder include only those above it, and a binding none", function()
+    local breaches = {}
+    each_include("src", function(path, header)
+      local user, used = folder_of(path), header:match "^(%l+)/"
+      local allowed = not rank[used] or user == used or may_use(user, used) and not is_binding[user]
+      if not allowed or header:find "%.%./" then table.insert(breaches, path .. ": " .. header) end
+    end)
+    assert.same({}, breaches)
+  end)
+
+  it("keeps src out of the public headers and the examples", function()
+    each_include("include examples", function(path, header)
+      assert(not rank[header:match "^(%l+)/"] and not header:find "%.%./", path .. ": " .. header)
+    end)
+  end)
+
+  -- A public header declares functions of every layer, so includes alone prove too little.
+  it("lets a folder call only those above it", function()
+    local homes, uses, breaches = {}, {}, {}
+    local objects = "find src -name '*.c' | sed 's/^src/obj/; s/c$/o/'"
+    for _, line in ipairs(faults.lines(("objects=$(%s); cd %s && nm -APg $objects"):format(objects,
+      shell.quote(shell.build)))) do
+      local path, name, type = line:match "^(obj/%S+): (swcl_%S+) (%a)"
+      if type == "U" then uses[#uses + 1] = { path = path, name = name } end
+      if type and type ~= "U" then homes[name] = folder_of(path) end
+    end
+    assert(#uses > 100)
+    for _, use in ipairs(uses) do
+      if not may_use(folder_of(use.path), assert(homes[use.name], use.name)) then
+        breaches[#breaches + 1] = ("%s calls %s of %s"):format(use.path, use.name, homes[use.name])
+      end
+    end
+    assert.same({}, breaches)
+  end)
+end)
