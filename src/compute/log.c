@@ -68,9 +68,15 @@ static void put_origin(const char *text, unsigned long physical, swcl_text *out)
   swcl_text_format(out, ":%lu", line);
 }
 
-// Oclgrind's messages ignore #line: they count the lines of the whole text, under this name.
-static void put_relocated(const swcl_source *source, const char *message, swcl_text *out) {
-  static const char whole[] = "input.cl:", included[] = "In file included from ";
+// Oclgrind's and NVIDIA's messages ignore #line: they count the lines of the whole text, under this
+// name. NULL for other compilers.
+static const char *name_of_whole(const swcl_device_info *device) {
+  return swcl_is_oclgrind(device) ? "input.cl:" : device->compute_capability ? "<kernel>:" : NULL;
+}
+
+static void put_relocated(const swcl_source *source, const char *whole, const char *message,
+                          swcl_text *out) {
+  static const char included[] = "In file included from ";
   size_t lead = swcl_starts_with(message, included) ? strlen(included) : 0;
   if (swcl_starts_with(message + lead, whole)) {
     char *rest;
@@ -85,19 +91,18 @@ static void put_relocated(const swcl_source *source, const char *message, swcl_t
 void swcl_log_annotate(const swcl_source *source, const swcl_device_info *device, const char *log,
                        swcl_text *out) {
   enum { MAX_ANNOTATED = 200 }; // each takes a pass over a file
-  bool ignores_line = swcl_is_oclgrind(device);
+  const char *whole = name_of_whole(device);
   swcl_strings lines = {0};
   swcl_strings_split(&lines, log, "\r\n");
   for (size_t i = 0; i < lines.count; i++) {
     const char *message = lines.items[i], *next = i + 1 < lines.count ? lines.items[i + 1] : "";
-    if (ignores_line && i < MAX_ANNOTATED)
-      put_relocated(source, message, out);
+    if (whole && i < MAX_ANNOTATED)
+      put_relocated(source, whole, message, out);
     else
       swcl_text_put(out, message);
     swcl_text_put(out, "\n");
-    // Oclgrind shows the source line by itself.
-    if (ignores_line || i >= MAX_ANNOTATED || swcl_starts_with(message, "In file included"))
-      continue;
+    // Those two show the source line by themselves.
+    if (whole || i >= MAX_ANNOTATED || swcl_starts_with(message, "In file included")) continue;
     place line;
     for (size_t j = 0; j < source->file_count; j++) {
       if (!locate(source->files[j], message, &line)) continue;
