@@ -25,6 +25,7 @@ test-thorough:
 ifdef SANITIZER
 PRELOAD := $(BUILD)/spec/libpreload.so
 sanitized: all $(HOSTS) $(FAKES) $(BUILD)/bin/$(notdir $(LUA))
+	@rm -rf $(BUILD)/spec/scratch $(BUILD)/spec/data
 
 # A sanitizer cannot pass on CLBlast's exceptions unless it finds the C++ library as it starts.
 $(PRELOAD): spec/harden/preload.c

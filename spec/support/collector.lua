@@ -1,7 +1,7 @@
 -- Busted runs this first. Every spec has the generational collector at its most eager: it runs
 -- each time that the heap has grown by a hundredth. The incremental one, never pausing, is several
 -- times as slow, and so is left to `make test-thorough`.
-if os.getenv "SWITCHCL_THOROUGH" == "1" then
+if os.getenv "SWITCHCL_SPEC_COLLECTOR" == "incremental" then
   collectgarbage("incremental", 1, 1000, 1)
 else
   collectgarbage("generational", 1, 1)
