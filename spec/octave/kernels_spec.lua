@@ -1,0 +1,100 @@
+local expect = require "spec.support.expect"
+local octave = require "spec.octave.support"
+local shell = require "spec.support.shell"
+
+describe("switchcl_kernel", function()
+  it("passes every kind of argument, and changes none", function()
+    local headers = shell.folder()
+    shell.write(headers .. "/pair.h", "typedef struct { int a, b; } pair;")
+    local output = octave.run(('headers = "%s";'):format(headers) .. [[
+      source = ["#include \"pair.h\"\n" ...
+        "kernel void k(global TYPE *x, global const long *from, global long *to," ...
+        "              local int *room, long big, float2 z, int3 v, pair p) {" ...
+        "  int unused[LENGTH]; room[0] = p.b;" ...
+        "  x[get_global_id(0) + 2 * get_global_id(1)] += HALF + z.y + v.z + room[0];" ...
+        "  to[0] = from[0] + big; }"];
+      k = switchcl_kernel (source, "k", "include", headers,
+                           "defines", struct ("TYPE", "float", "LENGTH", 4, "HALF", single (0.5)));
+      host = single ([1 2; 3 4]);
+      X = gpuArray (host);
+      N = gpuArray (int64 (1));
+      rest = {N, N, struct("local_bytes", 4), intmax("int64") - 1, 10i, [0 0 100], ...
+              typecast(int32 ([0 1000]), "char")};
+      [Y, M] = k ({[2 1], [1 1], [0 1]}, X', rest{:});
+      assert (gather (Y), host' + [0 1110.5]);
+      assert (gather (M), intmax ("int64"));
+      assert (isequal (X, host) && isequal (N, 1));
+      assert (isequal (k (0, X, rest{:})(2), 3));
+      raises ("argument", @() k (1, host, rest{:}), "2x2 single on the host");
+      raises ("argument", @() k ({[2 2], 1}, X, rest{:}), "dimensions");
+      raises ("argument", @() k.colour, "fields");
+      raises ("build", @() switchcl_kernel ("kernel void k() { nope; }", "k", "name", "my.cl"), ...
+              "my.cl:1:");
+      disp (k.name)
+      k
+    ]])
+    expect.text(output, "k\nk = kernel k(global float *x, ")
+  end)
+end)
+
+describe("switchcl_tune", function()
+  it("tunes a kernel whose configurations fail in several ways, and resumes", function()
+    local folder = shell.folder()
+    octave.run(('folder = "%s";'):format(folder) .. [[
+      source = ["kernel void k(global float2 *y, float a) {\n" ...
+                "#if MODE == 1\n nonsense\n" ...
+                "#elif MODE == 2\n#pragma clang __debug llvm_fatal_error\n#endif\n" ...
+                "  y[get_global_id(0)] *= MODE == 3 ? 0 : a * SCALE; }"];
+      y = single ((1:16) + 1i);
+      options = {"params", struct("MODE", 0:4, "SCALE", {{"1.0f"}}, "WG", 4), "jobs", 1, ...
+                 "where", @(p) p.MODE < 4, "launch", @(p) {16, p.WG}, "args", {gpuArray(y), 2}};
+      journal = {"expect", {2 * y}, "journal", [folder "/journal"]};
+      result = switchcl_tune (source, "k", options{:}, journal{:}, "report", [folder "/k.csv"]);
+      assert ({result.trials.status}, {"ok", "build", "crash", "wrong"});
+      assert (result.best.params, struct ("MODE", 0, "SCALE", "1.0f", "WG", 4));
+      assert (result.best.time > 0 && result.checked);
+      assert (index (result.trials(2).reason, "nonsense") > 0);
+      assert (switchcl_tune (source, "k", options{:}, journal{:}).resumed, 4);
+
+      options{2}.MODE = 3;
+      reference = struct ("params", struct ("MODE", 0, "SCALE", 1), "launch", 16);
+      assert (isempty (switchcl_tune (source, "k", options{:}, "reference", reference).best));
+
+      raises ("argument", @() switchcl_tune (source, "k", options{:}, "colour", 1), "colour");
+      raises ("argument", @() switchcl_tune (source, "k", options{:}, "expect", {1:3}), "expect");
+      try
+        switchcl_tune (source, "k", options{:}, "where", @(p) error ("my:own", "mistake"));
+      end_try_catch
+      assert (nthargout (2, @lasterr), "my:own");
+    ]])
+    expect.text(shell.read(folder .. "/k.csv"), "wrong")
+  end)
+
+  it("improves on a GEMM record from Lua, and Lua then uses the new one", function()
+    local SLOW = "cpu WIDTH=1 MR=1 NV=1 KC=16 NC=128 PACK_A=1 PACK_B=1 SPLIT=0"
+    local function in_lua(script)
+      local output, status = shell.lua([[
+        local dev = assert(cl.open "pocl")
+        local choice = cl.explain_gemm(dev:zeros { 200, 400 }, dev:zeros { 400, 300 })
+      ]] .. script, { XDG_DATA_HOME = octave.data })
+      assert.equal(0, status, output)
+      return output
+    end
+    local path = in_lua(([[
+      print(require("switchcl.tune.records").save(dev,
+        { type = choice.type, shape = choice.shape_class, backend = "native", kernel = %q }))
+    ]]):format(SLOW))
+    local output = octave.run [[
+      switchcl_use ("pocl");
+      before = switchcl_tune ("explain", gpuArray.zeros (300, 400, "single"), ones (400, 200));
+      tuning = switchcl_tune ("gemm", "shape", [300 200 400], "backend", "native", ...
+                              "budget", struct ("trials", 1));
+      assert (tuning.shape, [300 200 400]);
+      printf ("%s\n", before.kernel, before.record, tuning.kernel, tuning.record);
+    ]]
+    local before, after = output:match "^(.-\n.-\n)(.*)$"
+    assert.equal(SLOW .. "\n" .. path, before)
+    assert.equal(in_lua "print(choice.kernel) print(choice.record) os.remove(choice.record)", after)
+    assert.not_equal(before, after)
+  end)
+end)

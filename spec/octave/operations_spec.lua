@@ -1,0 +1,48 @@
+-- Each suite compares operations on gpuArrays with Octave's own on the host; see same.m.
+-- SWITCHCL_SPEC_WIDE=1 tries every class, and SWITCHCL_SPEC_RUNTIME names another runtime.
+local octave = require "spec.octave.support"
+local shell = require "spec.support.shell"
+
+local CHECKS = { unary = 100, binary = 100, reductions = 80, shapes = 250, assignment = 600,
+  products = 30 }
+
+describe("a gpuArray gives Octave's own results", function()
+  for suite, least in pairs(CHECKS) do
+    it("in " .. suite, function()
+      local output, passed = octave.run(shell.read("spec/octave/suites/" .. suite .. ".m"),
+        { SWITCHCL_RUNTIME = os.getenv "SWITCHCL_SPEC_RUNTIME" })
+      assert.equal("", output)
+      assert.is_true(passed >= least, passed .. " checks ran")
+    end)
+  end
+end)
+
+describe("a gpuArray", function()
+  it("refuses what it cannot do exactly", function()
+    octave.run [[
+      A = gpuArray (magic (3));
+      for f = {@() A \ A, @() A ^ 0.5, @() inv (A), @() sort (A), @() fft (A), @() erfinv (A), ...
+               @() norm (A), @() int64 (A) * 0.5, @() A + sparse (magic (3)), @() diag (A), ...
+               @() gpuArray (ones (2 * ones (1, 9))), @() prod (int8 (A), "native"), ...
+               @() bitand (A, 1)}
+        raises ("unsupported", f{1});
+      endfor
+      raises ("argument", @() gpuArray ("text"), "char");
+      raises ("argument", @() A + {1}, "cell");
+      raises ("argument", @() A{1});
+    ]]
+  end)
+
+  it("needs no doubles for single, integer and logical work on rusticl", function()
+    octave.run([[
+      x = single (magic (3));
+      same (@(x) x * x' + 0.1 * x + [1 2 3], x);
+      same (@(x) nthargout (1:2, @max, x), x);
+      same (@(x) sum (x > 4), x);
+      same (@(x) int32 (x) * 3 > 7, x);
+      same (@(x) single (x(:, 2)), magic (3));
+      raises ("unsupported", @() gpuArray (1) + 1, "f64");
+      raises ("unsupported", @() gpuArray (int8 (1)) * 0.5, "f64");
+    ]], { SWITCHCL_RUNTIME = "rusticl" })
+  end)
+end)

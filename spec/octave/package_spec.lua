@@ -1,0 +1,105 @@
+local expect = require "spec.support.expect"
+local faults = require "spec.support.faults"
+local octave = require "spec.octave.support"
+local shell = require "spec.support.shell"
+
+describe("the Octave package", function()
+  it("carries its own library and worker", function()
+    local output = octave.run [[
+      disp (readlink (sprintf ("/proc/%d/exe", switchcl_use ().worker)));
+      disp (regexp (fileread ("/proc/self/maps"), '/[^\n]*libswitchcl[^\n]*', "match"){1});
+    ]]
+    local worker, library = output:match "^(.-)\n(.-)\n$"
+    expect.text(worker, octave.home, "/lib/switchcl/worker")
+    expect.text(library, octave.home)
+  end)
+
+  it("has help with an example that runs, for every function", function()
+    local files = faults.lines "ls src/octave/inst/*.m src/octave/inst/@gpuArray/*.m"
+    local names = table.concat(files, '", "'):gsub("src/octave/inst/", ""):gsub("%.m", "")
+    local output = octave.run(([[
+      function try_example (name)
+        example = regexp (evalc (["help " name]), '\n Example:\n((   [^\n]*\n)+)', "tokens"){1}{1};
+        evalc (example);
+        switchcl_use ("");
+        disp (name);
+      endfunction
+      cellfun (@try_example, {"%s"});
+    ]]):format(names))
+    assert.is_true(#files > 40)
+    assert.equal(#files, select(2, output:gsub("\n", "")), output)
+  end)
+
+  it("runs its example", function()
+    expect.text(octave.run(shell.read "examples/octave/eigenvalue.m"), "the host finds 4.57",
+      "the device finds 4.57", "clamped: 0 0.25 1")
+  end)
+
+  it("lists the runtimes", function()
+    local output = octave.run [[
+      found = switchcl_runtimes ();
+      rusticl = found(strcmp ({found.name}, "rusticl"));
+      assert (rusticl.ok && ! rusticl.devices(1).fp64);
+      broken = switchcl_runtimes ("env", struct ("RUSTICL_ENABLE", "none"));
+      disp (broken(strcmp ({broken.name}, "rusticl")).reason);
+      switchcl_runtimes
+    ]]
+    expect.text(output, "no device", "pocl (", "oclgrind (", ", cpu, no double\n")
+  end)
+
+  it("keeps arrays valid through clear, pkg unload and exit", function()
+    octave.run [[
+      global kept
+      kept = gpuArray (single (magic (3)));
+      setappdata (0, "array", kept);
+      clear functions
+      assert (gather (kept(2, :)), single ([3 5 7]));
+      clear all
+      A = getappdata (0, "array");
+      K = switchcl_kernel ("kernel void k(global float *x) { x[0] = 0; }", "k");
+      munlock ("__switchcl__");
+      pkg unload switchcl
+      clear -functions
+      B = K (1, A');
+      pkg load switchcl
+      assert (gather (B(1, :)), single ([0 3 4]));
+      pkg unload switchcl
+      exit (0);
+    ]]
+  end)
+
+  it("exits with live arrays of a driver in its own process", function()
+    octave.run [[
+      switchcl_use ("rusticl", "isolate", false);
+      A = gpuArray (single (1:3));
+      assert (switchcl_use ().worker == 0 && isequal (A + A, [2 4 6]));
+      A += A;
+    ]]
+  end)
+
+  it("copies no operand of A' * B or A * B', and frees what is dropped", function()
+    octave.run [[
+      function mebibytes = peak ()
+        status = fileread (sprintf ("/proc/%d/status", switchcl_use ().worker));
+        mebibytes = str2double (regexp (status, 'VmHWM:\s*(\d+)', "tokens"){1}) / 1024;
+      endfunction
+
+      switchcl_use ("pocl");
+      A = gpuArray.ones (2^13, 2^13, "single");  # 256 MiB
+      v = gpuArray.ones (2^13, 1, "single");
+      switchcl_wait ();
+      before = peak ();
+      assert (gather (A' * v), repmat (single (2^13), 2^13, 1));
+      assert (gather (v' * A'), repmat (single (2^13), 1, 2^13));
+      assert (gather (v.' * A.'), gather ((A * v)'));
+      assert (peak () - before < 200);
+
+      for i = 1:40
+        A = gpuArray.ones (2^24, 1, "single");
+        firsts{i} = A(1);
+      endfor
+      assert (gather (firsts{1}), single (1));
+      assert (peak () - before < 1000);  # the arrays came to 2,560
+    ]]
+  end)
+end)

@@ -1,0 +1,227 @@
+#include "devices.h"
+#include "operations.h"
+
+#include <octave/ls-oct-binary.h>
+#include <octave/ls-oct-text.h>
+
+#include <optional>
+
+namespace switchcl {
+namespace {
+
+using subscript_lists = std::list<octave_value_list>;
+
+class gpu_array : public octave_base_value {
+public:
+  gpu_array() = default; // for Octave's table of types
+  explicit gpu_array(const array &held) : m_array(held) {}
+
+  const array &held() const {
+    if (!m_array) refuse("this file format");
+    return *m_array;
+  }
+
+  // ---- Value semantics. Copies share their memory, and an assignment copies what is shared.
+
+  octave_base_value *clone() const override { return new gpu_array(*this); }
+  octave_base_value *empty_clone() const override {
+    return new gpu_array(array(held().device(), type(), {0, 0}));
+  }
+  // A variable must not keep a large array alive for the sake of a few of its elements.
+  void maybe_economize() override {
+    if (m_array && m_array->is_part()) m_array = m_array->copy();
+  }
+
+  // ---- What it is. builtin_type() stays unknown, which sends calls to the methods in @gpuArray.
+
+  bool is_defined() const override { return true; }
+  bool is_constant() const override { return true; }
+  bool is_matrix_type() const override { return true; }
+  bool isobject() const override { return true; } // or brackets would not call horzcat
+  // Octave's own functions choose their tolerances and result classes by isa (x, "single").
+  bool is_instance_of(const std::string &name) const override { return name == class_of(type()); }
+  bool isnumeric() const override { return !islogical(); }
+  bool islogical() const override { return type() == SWCL_BOOL; }
+  bool isinteger() const override { return is_integer(type()); }
+  bool isfloat() const override { return is_float(type()); }
+  bool is_single_type() const override { return is_single(type()); }
+  bool is_double_type() const override { return is_double(type()); }
+  bool iscomplex() const override { return is_complex(type()); }
+  bool isreal() const override { return !iscomplex(); }
+  dim_vector dims() const override { return held().dims(); }
+  size_t byte_size() const override { return held().bytes(); }
+
+  // ---- Indexing
+
+  octave_value do_index_op(const octave_value_list &subscripts, bool) override {
+    return index(held(), subscripts);
+  }
+  octave_value subsref(const std::string &kinds, const subscript_lists &lists) override {
+    if (kinds[0] != '(') misuse("a gpuArray cannot be indexed with " + kinds.substr(0, 1));
+    return index(held(), lists.front()).next_subsref(kinds, lists);
+  }
+  octave_value_list subsref(const std::string &kinds, const subscript_lists &lists, int) override {
+    return subsref(kinds, lists);
+  }
+  octave_value subsref(const std::string &kinds, const subscript_lists &lists, bool) override {
+    return subsref(kinds, lists);
+  }
+  octave_value subsasgn(const std::string &kinds, const subscript_lists &lists,
+                        const octave_value &value) override {
+    if (kinds != "(") misuse("an assignment to a gpuArray takes one pair of parentheses");
+    return switchcl::assign(held(), lists.front(), value);
+  }
+
+  // ---- Where Octave needs elements on the host: in `if`, as a size or subscript, in H(i) = G.
+
+  double double_value(bool) const override { return only_element().double_value(); }
+  float float_value(bool) const override { return only_element().float_value(); }
+  bool is_true() const override {
+    return ask_octave([&] { return download(held()).is_true(); });
+  }
+  octave::idx_vector index_vector(bool require_integers) const override {
+    return download(held()).index_vector(require_integers);
+  }
+  type_conv_info numeric_conversion_function() const override {
+    const auto convert = [](const octave_base_value &value) {
+      return download(static_cast<const gpu_array &>(value).held()).clone();
+    };
+    return {convert, sample_of(type(), numel() == 1).type_id()};
+  }
+
+  // ---- Octave's functions that ask the value itself
+
+  octave_value map(unary_mapper_t mapper) const override {
+    const std::string name = get_umap_name(mapper);
+    return unary(mapper == umap_signum ? "sign" : mapper == umap_angle ? "arg" : name, self());
+  }
+  octave_value all(int dimension) const override { return along("all", dimension); }
+  octave_value any(int dimension) const override { return along("any", dimension); }
+  octave_idx_type nnz() const override { return count_nonzero(self()); }
+  octave_value full_value() const override { return self(); }
+  octave_value reshape(const dim_vector &to) const override {
+    return switchcl::reshape(held(), to);
+  }
+  octave_value squeeze() const override { return reshape(ndims() > 2 ? dims().squeeze() : dims()); }
+  octave_value permute(const Array<int> &order, bool inverse) const override {
+    return switchcl::permute(held(), order, inverse);
+  }
+
+  octave_value as_double() const override { return cast(self(), SWCL_F64); }
+  octave_value as_single() const override { return cast(self(), SWCL_F32); }
+#define INTEGER(name, dtype)                                                                       \
+  octave_value as_##name() const override { return cast(self(), dtype); }                          \
+  bool is_##name##_type() const override { return type() == (dtype); }                             \
+  name##NDArray name##_array_value() const override { refuse("this function"); }                   \
+  octave_##name name##_scalar_value() const override { refuse("this function"); }
+  INTEGER(int8, SWCL_I8)
+  INTEGER(int16, SWCL_I16)
+  INTEGER(int32, SWCL_I32)
+  INTEGER(int64, SWCL_I64)
+  INTEGER(uint8, SWCL_U8)
+  INTEGER(uint16, SWCL_U16)
+  INTEGER(uint32, SWCL_U32)
+  INTEGER(uint64, SWCL_U64)
+
+  // ---- All the rest would work on the host, so they say that they are not supported.
+
+#define REFUSED(Result, method, ...)                                                               \
+  Result method(__VA_ARGS__) const override { refuse("this function"); }
+  REFUSED(Complex, complex_value, bool)
+  REFUSED(FloatComplex, float_complex_value, bool)
+  REFUSED(Matrix, matrix_value, bool)
+  REFUSED(FloatMatrix, float_matrix_value, bool)
+  REFUSED(ComplexMatrix, complex_matrix_value, bool)
+  REFUSED(FloatComplexMatrix, float_complex_matrix_value, bool)
+  REFUSED(NDArray, array_value, bool)
+  REFUSED(FloatNDArray, float_array_value, bool)
+  REFUSED(ComplexNDArray, complex_array_value, bool)
+  REFUSED(FloatComplexNDArray, float_complex_array_value, bool)
+  REFUSED(boolNDArray, bool_array_value, bool)
+  REFUSED(octave_map, map_value)
+  REFUSED(octave_value, resize, const dim_vector &, bool)
+  REFUSED(octave_value, diag, octave_idx_type)
+  REFUSED(octave_value, diag, octave_idx_type, octave_idx_type)
+  REFUSED(octave_value, sort, octave_idx_type, sortmode)
+  REFUSED(octave_value, sort, Array<octave_idx_type> &, octave_idx_type, sortmode)
+  REFUSED(octave_value, convert_to_str_internal, bool, bool, char)
+  REFUSED(sortmode, issorted, sortmode)
+  REFUSED(Array<octave_idx_type>, sort_rows_idx, sortmode)
+  REFUSED(MatrixType, matrix_type)
+  REFUSED(SparseMatrix, sparse_matrix_value, bool)
+
+  // ---- In a file it is a host array within a gpuArray, which loads on the device in use.
+
+  bool save_ascii(std::ostream &out) override {
+    return save_text_data(out, download(held()), "elements", false, 0);
+  }
+  bool save_binary(std::ostream &out, bool as_floats) override {
+    return save_binary_data(out, download(held()), "elements", "", false, as_floats);
+  }
+  bool load_ascii(std::istream &in) override {
+    octave_value elements;
+    bool global = false;
+    read_text_data(in, "", global, elements, 0);
+    return load(elements);
+  }
+  bool load_binary(std::istream &in, bool swap, octave::mach_info::float_format format) override {
+    octave_value elements;
+    bool global = false;
+    std::string help;
+    read_binary_data(in, swap, format, "", global, elements, help);
+    return load(elements);
+  }
+
+  // ---- Display: a heading, and then what the host would show
+
+  bool print_name_tag(std::ostream &out, const std::string &name) const override {
+    indent(out);
+    out << name << " =\n\n";
+    indent(out);
+    out << "  " << dims().str() << (iscomplex() ? " complex " : " ") << class_of(type())
+        << " gpuArray on " << swcl_device_describe(held().device())->label << "\n";
+    newline(out);
+    return true;
+  }
+  void print(std::ostream &out, bool as_input) override { download(held()).print(out, as_input); }
+  void print_raw(std::ostream &out, bool as_input) const override {
+    download(held()).print_raw(out, as_input);
+  }
+
+private:
+  swcl_dtype type() const { return held().dtype(); }
+  octave_value self() const { return value_of(held()); }
+  octave_value only_element() const {
+    if (numel() != 1) refuse("this function");
+    return download(held());
+  }
+  bool load(const octave_value &elements) {
+    if (elements.is_defined()) m_array = upload(elements, dtype_of(elements), current_device());
+    return elements.is_defined();
+  }
+  octave_value along(const std::string &name, int dimension) const {
+    return reduce(name, dimension < 0 ? ovl(self()) : ovl(self(), dimension + 1), 1)(0);
+  }
+
+  std::optional<array> m_array;
+
+  DECLARE_OV_TYPEID_FUNCTIONS_AND_DATA
+};
+
+DEFINE_OV_TYPEID_FUNCTIONS_AND_DATA(gpu_array, "gpuArray", "gpuArray")
+
+} // namespace
+
+int register_array_type() {
+  gpu_array::register_type();
+  return gpu_array::static_type_id();
+}
+
+octave_value value_of(const array &held) { return {new gpu_array(held)}; }
+
+const array *array_in(const octave_value &value) {
+  if (value.type_id() != gpu_array::static_type_id()) return nullptr;
+  return &static_cast<const gpu_array &>(value.get_rep()).held();
+}
+
+} // namespace switchcl
