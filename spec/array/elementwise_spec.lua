@@ -41,6 +41,10 @@ describe("an operator", function()
       (small:cast "f16" * 0.1).dtype, (small:cast "f64" * z).dtype, (mask + 1).dtype,
       (mask & true).dtype, cl.where(mask, 1, 0.5).dtype })
     holds({ true }, small:lt(1000))
+    holds({ true }, dev:array({ 2147483647 }, "i32"):lt(2 ^ 31))
+    holds({ true }, dev:zeros(1, "u64"):gt(-1))
+    holds({ true }, dev:array({ 0.1 }, "f16"):eq(0.1))
+    assert.same({ false, true, false }, { small:lt(1.0)[1], small:lt(1.5)[1], small:lt(0 / 0)[1] })
     holds({ 1 / 3 }, small:div(3, { out = dev:empty(1, "f64") }))
     refused("1000 is out of range for i8", cl.add, small, 1000)
     refused("no type holds both u64 and i8", cl.add, small, dev:ones(1, "u64"))
@@ -107,6 +111,15 @@ describe("an expression", function()
     holds({ true, false, true }, cl.elementwise "x < 2 or not (x != 3) and true" { x = x })
   end)
 
+  it("leaves arithmetic on numbers alone to the host", function()
+    local small, near = dev:array({ 5 }, "u8"), { x = x, a = 1700000001.5, b = 1700000000.0 }
+    holds({ 2.5, 3.5, 4.5 }, cl.elementwise "x + (a - b)"(near))
+    holds({ 0.125, 0.25, 0.375 }, cl.elementwise "x * 2 ^ -3" { x = x })
+    holds({ math.mininteger + 5 }, cl.elementwise "i64(x) + -9223372036854775808" { x = small })
+    holds({ 1005 }, cl.elementwise "where(x > 0 and x < 9, 1000, 0) + x" { x = small })
+    refused("-10 is out of range for u8", cl.elementwise "clamp(x, -a, a)", small, 10)
+  end)
+
   it("reads the same with a BOM, CRLF, comments and OpenCL's own words as names", function()
     local text = "\u{FEFF}\r\n-- é\r\nkernel = global * 1.5 -- */\r\n\r\n"
     holds({ 1.5, 3, 4.5 }, cl.elementwise(text) { global = x })
@@ -133,6 +146,7 @@ describe("an expression", function()
     ["x * 1.5f"] = "the number is malformed",
     ["x * 1e999"] = "the number is too large",
     ["x + 18446744073709551616"] = "the number is too large",
+    ["x --[[ a ]] + 1"] = "cannot be in brackets",
     ["x[0]"] = "'[' has no meaning",
     ["x \0"] = "NUL byte",
     [("("):rep(65) .. "x"] = "nests at most 64 deep",

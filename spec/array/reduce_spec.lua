@@ -35,6 +35,9 @@ describe("a reduction", function()
   it("names what is wrong", function()
     local a = dev:zeros { 2, 2 }
     refused("there is no axis 3 in 2 dimensions", function() a:sum(3) end)
+    refused("in one table", function() a:sum(1, { keep = true }) end)
+    local endless = dev:ones(1, "u8"):view { shape = math.maxinteger, strides = 0 }
+    expect.error("memory", function() endless:any() end)
     refused("given twice", function() a:sum { 1, -2 } end)
     refused("unknown key 'keepdims'", function() a:sum { keepdims = true } end)
     refused("must be a list of integers", function() a:sum { 1, keep = true } end)

@@ -1,4 +1,5 @@
 // Arrays from a rule. The host computes the elements, so that they do not depend on the device.
+#include "array/numbers.h"
 #include "compute/array.h"
 
 #include <switchcl/array.h>
@@ -11,10 +12,6 @@ static bool is_whole(const swcl_scalar *number) {
   return number->kind != SWCL_REAL && number->kind != SWCL_COMPLEX;
 }
 
-static __int128 whole_of(const swcl_scalar *number) {
-  return number->kind == SWCL_UNSIGNED ? (__int128)(uint64_t)number->integer : number->integer;
-}
-
 static swcl_status store_term(const progression *self, uint64_t index, swcl_dtype dtype,
                               void *element, swcl_error *error) {
   const swcl_scalar *first = &self->first, *step = &self->step;
@@ -22,11 +19,9 @@ static swcl_status store_term(const progression *self, uint64_t index, swcl_dtyp
                       swcl_scalar_real(first) + (double)index * swcl_scalar_real(step),
                       first->im + (double)index * step->im, 0};
   if (is_whole(first) && is_whole(step)) {
-    __int128 exact = whole_of(first) + (__int128)index * whole_of(step);
-    if (exact >= INT64_MIN && exact <= UINT64_MAX)
-      term = (swcl_scalar){exact < 0 ? SWCL_SIGNED : SWCL_UNSIGNED, .integer = (int64_t)exact};
-    else if (exact < 0 && term.re == -0x1p63) // rounded back into range
-      term.re = -0x1.0000000000001p63;
+    __int128 exact = swcl_scalar_whole(first) + (__int128)index * swcl_scalar_whole(step);
+    if (!swcl_scalar_from_whole(exact, &term) && !swcl_is_float(dtype))
+      return SWCL_FAIL(error, SWCL_ARGUMENT, "the range outgrows %s", swcl_dtype_name(dtype));
   }
   return swcl_scalar_store(&term, dtype, element, error);
 }

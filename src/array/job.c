@@ -3,10 +3,9 @@
 #include <string.h>
 
 enum {
-  MAX_ARGUMENT_BYTES = 1024, // the least that OpenCL promises
+  MAX_WORDS = 128, // with the pointers: 1,024 bytes of arguments are the least that OpenCL promises
   MAX_EXTRAS = 2,
-  MAX_WORDS = SWCL_TEMPLATE_WORDS + SWCL_MAX_OPERANDS * (SWCL_DTYPE_COUNT + 2 * SWCL_MAX_RANK + 2) +
-              2 * SWCL_MAX_RANK,
+  MAX_GROUPS = INT32_MAX, // NVIDIA's limit; other drivers crash further on
 };
 
 swcl_style swcl_style_of(const swcl_device *device) {
@@ -17,13 +16,11 @@ swcl_style swcl_style_of(const swcl_device *device) {
   return (swcl_style){serial, serial ? 1 : SWCL_LANES};
 }
 
-size_t swcl_number_words(swcl_dtype dtype) { return dtype == SWCL_C128 ? 2 : 1; }
-
-size_t swcl_number_word(const swcl_typing *typing, size_t variable, swcl_dtype dtype) {
+size_t swcl_number_word(const swcl_typing *typing, size_t node, swcl_dtype dtype) {
   size_t word = SWCL_TEMPLATE_WORDS;
-  for (size_t i = 0; i <= variable && i < typing->expression->variable_count; i++)
-    for (swcl_dtype used = 0; typing->uses[i] >> used && (i < variable || used < dtype); used++)
-      if (typing->uses[i] >> used & 1) word += swcl_number_words(used);
+  for (size_t i = 0; i <= node && i < typing->expression->node_count; i++)
+    for (swcl_dtype used = 0; typing->nodes[i].uses >> used && (i < node || used < dtype); used++)
+      if (typing->nodes[i].uses >> used & 1) word += swcl_number_words(used);
   return word;
 }
 
@@ -33,23 +30,21 @@ int swcl_stride_class(const swcl_job *job, size_t variable) {
   return stride == 0 || stride == 1 ? (int)stride : 2;
 }
 
-swcl_status swcl_number_store(const swcl_scalar *number, swcl_dtype dtype, int64_t *words,
-                              swcl_error *error) {
-  swcl_scalar truth = {SWCL_TRUTH, .integer = swcl_scalar_real(number) != 0 ||
-                                              (number->kind == SWCL_COMPLEX && number->im != 0)};
-  words[0] = 0;
-  return swcl_scalar_store(dtype == SWCL_BOOL ? &truth : number, dtype, words, error);
+static size_t count_words(const swcl_job *job, size_t arrays) {
+  size_t ranks = job->slow.rank + job->fast.rank;
+  return swcl_number_word(&job->typing, SWCL_NO_NODE, 0) + ranks + arrays * (1 + ranks);
 }
 
-static swcl_status pack(const swcl_job *job, int64_t *words, size_t *count, swcl_error *error) {
+static swcl_status pack(const swcl_job *job, int64_t *words, swcl_error *error) {
   const swcl_typing *typing = &job->typing;
   const swcl_loop *loops[] = {&job->slow, &job->fast};
   size_t variables = typing->expression->variable_count;
   int64_t *next = mempcpy(words, job->sizes, sizeof job->sizes);
-  for (size_t i = 0; i < variables; i++)
-    for (swcl_dtype dtype = 0; typing->uses[i] >> dtype; dtype++) {
-      if (!(typing->uses[i] >> dtype & 1)) continue;
-      SWCL_TRY(swcl_number_store(typing->operands[i].scalar, dtype, next, error));
+  for (const swcl_typed_node *node = typing->nodes;
+       node < typing->nodes + typing->expression->node_count; node++)
+    for (swcl_dtype dtype = 0; node->uses >> dtype; dtype++) {
+      if (!(node->uses >> dtype & 1)) continue;
+      SWCL_TRY(swcl_number_store(&node->number, dtype, next, error));
       next += swcl_number_words(dtype);
     }
   for (size_t l = 0; l < 2; l++)
@@ -60,15 +55,21 @@ static swcl_status pack(const swcl_job *job, int64_t *words, size_t *count, swcl
     for (size_t l = 0; l < 2; l++)
       for (size_t d = 0; d < loops[l]->rank; d++) *next++ = loops[l]->dimensions[d].strides[i];
   }
-  *count = (size_t)(next - words);
+
   return SWCL_OK;
 }
 
 // Of everything that the source depends on, but for the device.
 static swcl_hash key_of(const swcl_job *job) {
   const swcl_typing *typing = &job->typing;
-  uint8_t facts[2 + 4 * SWCL_MAX_OPERANDS] = {(uint8_t)job->slow.rank, (uint8_t)job->fast.rank};
-  uint8_t *next = facts + 2;
+  uint8_t facts[2 + 3 * SWCL_MAX_OPERANDS + 3 * SWCL_MAX_NODES], *next = facts;
+  *next++ = (uint8_t)job->slow.rank;
+  *next++ = (uint8_t)job->fast.rank;
+  for (size_t i = 0; i < typing->expression->node_count; i++) {
+    *next++ = (uint8_t)typing->nodes[i].origin;
+    *next++ = (uint8_t)typing->nodes[i].gives.dtype;
+    *next++ = (uint8_t)typing->nodes[i].takes[0];
+  }
   for (size_t i = 0; i < typing->expression->variable_count; i++) {
     *next++ = (uint8_t)typing->variables[i];
     *next++ = typing->operands[i].array != NULL;
@@ -105,16 +106,20 @@ swcl_status swcl_job_run(const swcl_job *job, int64_t groups, const cl_mem *extr
                          swcl_error *error) {
   swcl_raw arguments[SWCL_MAX_OPERANDS + 1 + MAX_EXTRAS];
   int64_t words[MAX_WORDS];
-  size_t used = 0, word_count = 0;
-  SWCL_TRY(pack(job, words, &word_count, error));
+  size_t used = 0;
   for (size_t i = 0; i < job->typing.expression->variable_count; i++)
     if (job->arrays[i].buffer) arguments[used++] = SWCL_RAW(job->arrays[i].buffer->memory);
+  size_t word_count = count_words(job, used);
+  if (used + count + word_count > MAX_WORDS)
+    return SWCL_FAIL(
+        error, SWCL_UNSUPPORTED,
+        "so many strides and numbers are more than a kernel can take; copy some of the "
+        "views, or split the expression");
+  if (groups > MAX_GROUPS)
+    return SWCL_FAIL(error, SWCL_UNSUPPORTED, "there are too many elements for one operation");
+  SWCL_TRY(pack(job, words, error));
   arguments[used++] = (swcl_raw){words, word_count * sizeof words[0]};
   for (size_t i = 0; i < count; i++) arguments[used++] = SWCL_RAW(extras[i]);
-  if ((used - 1 + word_count) * sizeof words[0] > MAX_ARGUMENT_BYTES)
-    return SWCL_FAIL(error, SWCL_UNSUPPORTED,
-                     "so many arrays with so many strides are more than a kernel can take; copy "
-                     "some of the views, or split the expression");
   swcl_hash key = key_of(job);
   if (!swcl_library_has(job->device, key)) SWCL_TRY(build(job, key, error));
   size_t group = (size_t)swcl_style_of(job->device).group;

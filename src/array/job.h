@@ -6,6 +6,7 @@
 #pragma once
 
 #include "array/loop.h"
+#include "array/numbers.h"
 #include "array/typing.h"
 #include "base/text.h"
 #include "compute/library.h"
@@ -44,20 +45,18 @@ swcl_status swcl_job_run(const swcl_job *job, int64_t groups, const cl_mem *extr
 #define SWCL_SET_SIZES(job, ...)                                                                   \
   memcpy((job)->sizes, (int64_t[SWCL_TEMPLATE_WORDS]){__VA_ARGS__}, sizeof(job)->sizes)
 
-static inline int64_t swcl_pieces(int64_t count, int64_t size) { return (count + size - 1) / size; }
+static inline int64_t swcl_pieces(int64_t count, int64_t size) {
+  return count / size + (count % size != 0);
+}
 
 // ---- What job.c and source.c agree on
 
-// After the template's, words hold the numbers, by variable and then by type; then the sizes of the
-// slow and the fast dimensions; then for each array its offset and its strides in that order.
-size_t swcl_number_words(swcl_dtype dtype);
-// The first word of a variable's number in one type. Past the last variable, that of the sizes.
-size_t swcl_number_word(const swcl_typing *typing, size_t variable, swcl_dtype dtype);
+// After the template's, words hold the numbers that are passed in, by node and then by type; then
+// the sizes of the slow and the fast dimensions; then for each array its offset and its strides in
+// that order. This gives the first word of a node's number; past the last node, that of the sizes.
+size_t swcl_number_word(const swcl_typing *typing, size_t node, swcl_dtype dtype);
 // 0, 1, or 2 for any other stride.
 int swcl_stride_class(const swcl_job *job, size_t variable);
-// Writes a number as the words that stand for it in a type.
-swcl_status swcl_number_store(const swcl_scalar *number, swcl_dtype dtype, int64_t *words,
-                              swcl_error *error);
 
 swcl_status swcl_job_source(const swcl_job *job, swcl_text *source, swcl_error *error);
 // The part of that which is the body of `compute`; see statements.c.

@@ -62,11 +62,19 @@ static swcl_status read_number(swcl_token *token, swcl_error *error) {
   return too_large ? SWCL_FAIL(error, SWCL_ARGUMENT, "the number is too large") : SWCL_OK;
 }
 
+static bool is_long_comment(const char *at) {
+  return swcl_starts_with(at, "--[") && at[3 + strspn(at + 3, "=")] == '[';
+}
+
 swcl_status swcl_token_read(const char *at, swcl_token *token, swcl_error *error) {
   static const char *const pairs[] = {"//", "<=", ">=", "==", "~=", "!=", "<<", ">>"};
-  for (at += strspn(at, " \t\r\n"); swcl_starts_with(at, "--"); at += strspn(at, " \t\r\n"))
+  for (at += strspn(at, " \t\r\n"); swcl_starts_with(at, "--") && !is_long_comment(at);
+       at += strspn(at, " \t\r\n"))
     at += strcspn(at, "\r\n");
   *token = (swcl_token){SWCL_TOKEN_END, at, swcl_identifier_length(at), {0}};
+  if (is_long_comment(at))
+    return SWCL_FAIL(error, SWCL_ARGUMENT,
+                     "a comment runs to the end of its line, and cannot be in brackets");
   if (token->length) return classify_word(token), SWCL_OK;
   if (!*at) return SWCL_OK;
   if (strspn(at + (*at == '.'), DIGITS)) return read_number(token, error);

@@ -148,16 +148,6 @@ static swcl_status parse_name(parser *self, size_t *node) {
   return SWCL_OK;
 }
 
-// A negative number is one literal, so that its range is checked as a positive one's is.
-static bool negate(swcl_scalar *number) {
-  if (number->kind == SWCL_REAL) return number->re = -number->re, true;
-  if (number->kind == SWCL_TRUTH ||
-      (number->kind == SWCL_UNSIGNED) != (number->integer == INT64_MIN))
-    return false;
-  *number = (swcl_scalar){SWCL_SIGNED, .integer = (int64_t)(0 - (uint64_t)number->integer)};
-  return true;
-}
-
 static swcl_status parse_operand(parser *self, size_t *node) {
   swcl_token token = self->token;
   const operation *prefix = find_operator(unary, &token);
@@ -169,9 +159,6 @@ static swcl_status parse_operand(parser *self, size_t *node) {
     return add_node(self, (swcl_node){SWCL_NODE_LITERAL, .literal = token.number}, node);
   SWCL_TRY(parse_value(self, prefix ? UNARY : 0, node));
   if (!prefix) return expect(self, ")", "')'");
-  swcl_node operand = self->expression->nodes[*node];
-  if (*prefix->symbol == '-' && operand.kind == SWCL_NODE_LITERAL && negate(&operand.literal))
-    return add_node(self, operand, node);
   return add_operation(self, prefix, *node, 0, node);
 }
 

@@ -106,7 +106,10 @@ static swcl_status joined_layout(const swcl_array *const *arrays, size_t count, 
   if (axis >= joined->rank)
     return SWCL_FAIL(error, SWCL_ARGUMENT, "the axis is past the last of the %zu dimensions",
                      joined->rank);
+  // A float among the types reconciles integers that have no common type, wherever it stands.
   swcl_type type = {joined->dtype, false};
+  for (size_t i = 1; i < count && !swcl_is_float(type.dtype); i++)
+    if (swcl_is_float(arrays[i]->layout.dtype)) type.dtype = arrays[i]->layout.dtype;
   for (size_t i = 1; i < count; i++) {
     swcl_layout next = arrays[i]->layout;
     int64_t size = next.shape[axis];

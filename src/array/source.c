@@ -37,7 +37,7 @@ static void write_steps(const swcl_loop *loop, const char *index, size_t sizes, 
 // Defines AT_N, the place of each array's element, and then the struct of words.
 static void write_places(const swcl_job *job, swcl_text *out) {
   size_t count = job->typing.expression->variable_count, slow = job->slow.rank;
-  size_t sizes = swcl_number_word(&job->typing, count, 0), ranks = slow + job->fast.rank;
+  size_t sizes = swcl_number_word(&job->typing, SWCL_NO_NODE, 0), ranks = slow + job->fast.rank;
   size_t next = sizes + ranks;
   for (size_t i = 0; i < count; i++) {
     if (!job->arrays[i].buffer) continue;

@@ -14,11 +14,11 @@ static void write_bits(swcl_dtype dtype, const void *element, swcl_text *out) {
 static swcl_status write_literal(const swcl_scalar *literal, swcl_dtype dtype, swcl_text *out,
                                  swcl_error *error) {
   int64_t words[2];
-  swcl_dtype part = swcl_dtypes[dtype].part;
+  swcl_dtype part = swcl_working(swcl_dtypes[dtype].part);
   SWCL_TRY(swcl_number_store(literal, dtype, words, error));
   swcl_text_format(out, "(%s)(", swcl_c_type(dtype));
   write_bits(part, words, out);
-  swcl_text_put(out, part == dtype ? ")" : ", 0)");
+  swcl_text_put(out, swcl_is_complex(dtype) ? ", 0)" : ")");
   return SWCL_OK;
 }
 
@@ -63,14 +63,13 @@ static swcl_status write_operand(const swcl_typing *typing, size_t number, swcl_
   char value[24];
   snprintf(value, sizeof value, "n%zu", number);
   swcl_text_format(out, "  const %s %s = ", swcl_c_type(dtype), name);
-  const swcl_node *node = &typing->expression->nodes[number];
-  swcl_dtype working = swcl_working(dtype);
-  if (node->kind == SWCL_NODE_LITERAL)
-    SWCL_TRY(write_literal(&node->literal, working, out, error));
-  else if (swcl_typing_is_number(typing, number))
-    write_from_words(swcl_number_word(typing, node->variable, working), working, out);
+  const swcl_typed_node *node = &typing->nodes[number];
+  if (node->origin == SWCL_CONSTANT_NUMBER)
+    SWCL_TRY(write_literal(&node->number, dtype, out, error));
+  else if (node->origin == SWCL_PASSED_IN)
+    write_from_words(swcl_number_word(typing, number, dtype), swcl_working(dtype), out);
   else
-    write_conversion(value, typing->nodes[number].gives.dtype, dtype, false, out);
+    write_conversion(value, node->gives.dtype, dtype, false, out);
   swcl_text_put(out, ";\n");
   return SWCL_OK;
 }
@@ -117,9 +116,10 @@ swcl_status swcl_job_statements(const swcl_typing *typing, swcl_text *source, sw
   const swcl_expression *expression = typing->expression;
   for (size_t i = 0; i < expression->node_count; i++) {
     const swcl_node *node = &expression->nodes[i];
+    if (typing->nodes[i].origin != SWCL_ON_DEVICE) continue;
     if (node->kind == SWCL_NODE_CALL)
       SWCL_TRY(write_call(typing, i, source, error));
-    else if (!swcl_typing_is_number(typing, i))
+    else
       swcl_text_format(source, "  const %s n%zu = x->x%zu;\n",
                        swcl_c_type(typing->variables[node->variable]), i, node->variable);
   }

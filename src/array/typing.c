@@ -1,10 +1,6 @@
 #include "array/typing.h"
 
-bool swcl_typing_is_number(const swcl_typing *typing, size_t number) {
-  const swcl_node *node = &typing->expression->nodes[number];
-  return node->kind == SWCL_NODE_LITERAL ||
-         (node->kind == SWCL_NODE_INPUT && !typing->operands[node->variable].array);
-}
+#include "array/numbers.h"
 
 const char *swcl_function_code(const swcl_function *function, swcl_dtype operands) {
   if (swcl_is_unsigned(operands) && function->unsigned_code) return function->unsigned_code;
@@ -12,9 +8,7 @@ const char *swcl_function_code(const swcl_function *function, swcl_dtype operand
 }
 
 static void note_use(swcl_typing *typing, size_t number, swcl_dtype dtype) {
-  const swcl_node *node = &typing->expression->nodes[number];
-  if (node->kind == SWCL_NODE_INPUT && swcl_typing_is_number(typing, number))
-    typing->uses[node->variable] |= 1u << swcl_working(dtype);
+  if (typing->nodes[number].origin == SWCL_PASSED_IN) typing->nodes[number].uses |= 1u << dtype;
 }
 
 static bool has_double(const swcl_expression *expression, const swcl_operand *operands) {
@@ -27,36 +21,47 @@ static bool has_double(const swcl_expression *expression, const swcl_operand *op
   return false;
 }
 
+// Integers are compared with a number exactly where 64 bits hold it, and else as floats.
+static bool compares_integers(const swcl_typing *typing, const swcl_node *node, swcl_type *common) {
+  if (node->function->rule != SWCL_RULE_TEST || node->function->arity != 2) return false;
+  const swcl_typed_node *a = &typing->nodes[node->operands[0]],
+                        *b = &typing->nodes[node->operands[1]];
+  const swcl_typed_node *number = a->gives.weak ? a : b, *array = a->gives.weak ? b : a;
+  if (!number->gives.weak || array->gives.weak || swcl_is_float(array->gives.dtype) ||
+      swcl_is_complex(number->gives.dtype))
+    return false;
+  swcl_dtype widest = array->gives.dtype == SWCL_U64 ? SWCL_U64 : SWCL_I64;
+  bool exact = number->origin == SWCL_ON_DEVICE ? !swcl_is_float(number->gives.dtype)
+                                                : swcl_number_fits(&number->number, widest);
+  *common = (swcl_type){exact ? widest : swcl_category_default(SWCL_REALS, typing->wide), false};
+  return true;
+}
+
 // The type that the operands from `first` on are brought to.
 static swcl_status common_type(const swcl_typing *typing, const swcl_node *node, size_t first,
                                swcl_type *common, swcl_error *error) {
   const swcl_function *function = node->function;
-  bool any_weak = false;
+  if (compares_integers(typing, node, common)) return SWCL_OK;
   *common = (swcl_type){SWCL_BOOL, true};
-  for (size_t i = first; i < function->arity; i++) {
-    swcl_type operand = typing->nodes[node->operands[i]].gives;
-    any_weak |= operand.weak;
-    SWCL_TRY(swcl_promote(*common, operand, common, error));
-  }
+  for (size_t i = first; i < function->arity; i++)
+    SWCL_TRY(swcl_promote(*common, typing->nodes[node->operands[i]].gives, common, error));
+  for (size_t i = 0; i < first; i++) common->weak &= typing->nodes[node->operands[i]].gives.weak;
   swcl_category given = swcl_category_of(common->dtype), taken = given;
   while (!function->code[taken] && taken < SWCL_COMPLEXES) taken++;
   if (!function->code[taken])
     return SWCL_FAIL(error, SWCL_ARGUMENT, "%s does not take %s numbers", function->name,
                      given == SWCL_REALS ? "real" : "complex");
-  // A comparison with a number that the array's type cannot hold still has an answer.
-  bool widens = function->rule == SWCL_RULE_TEST && any_weak && given == SWCL_INTEGERS &&
-                common->dtype != SWCL_U64;
-  if (taken != given || widens) common->dtype = swcl_category_default(taken, typing->wide);
+  if (taken != given) common->dtype = swcl_category_default(taken, typing->wide);
   return SWCL_OK;
 }
 
 static void infer_cast(swcl_typing *typing, size_t number) {
   const swcl_node *node = &typing->expression->nodes[number];
   swcl_dtype from = typing->nodes[node->operands[0]].gives.dtype, to = node->function->target;
-  bool by_host = swcl_typing_is_number(typing, node->operands[0]) && swcl_is_float(to) &&
+  bool by_host = typing->nodes[node->operands[0]].origin != SWCL_ON_DEVICE && swcl_is_float(to) &&
                  swcl_category_of(to) >= swcl_category_of(from);
   typing->nodes[number].gives = (swcl_type){to, false};
-  typing->nodes[number].takes[0] = by_host ? swcl_working(to) : from;
+  typing->nodes[number].takes[0] = by_host ? to : from;
 }
 
 static swcl_status infer_call(swcl_typing *typing, size_t number, swcl_error *error) {
@@ -78,18 +83,43 @@ static swcl_status infer_call(swcl_typing *typing, size_t number, swcl_error *er
   return SWCL_OK;
 }
 
+// Sets the origin of a node, and its number if it has one.
+static void find_number(const swcl_typing *typing, const swcl_node *node, swcl_typed_node *typed) {
+  if (node->kind == SWCL_NODE_LITERAL) {
+    *typed = (swcl_typed_node){.origin = SWCL_CONSTANT_NUMBER, .number = node->literal};
+    return;
+  }
+  *typed = (swcl_typed_node){.origin = SWCL_ON_DEVICE};
+  if (node->kind == SWCL_NODE_INPUT) {
+    const swcl_operand *operand = &typing->operands[node->variable];
+    if (!operand->array)
+      *typed = (swcl_typed_node){.origin = SWCL_PASSED_IN, .number = *operand->scalar};
+    return;
+  }
+  swcl_scalar numbers[SWCL_MAX_ARITY];
+  bool constant = true;
+  for (size_t i = 0; i < node->function->arity; i++) {
+    const swcl_typed_node *operand = &typing->nodes[node->operands[i]];
+    if (operand->origin == SWCL_ON_DEVICE) return;
+    constant &= operand->origin == SWCL_CONSTANT_NUMBER;
+    numbers[i] = operand->number;
+  }
+  if (swcl_numbers_fold(node->function, numbers, &typed->number))
+    typed->origin = constant ? SWCL_CONSTANT_NUMBER : SWCL_PASSED_IN;
+}
+
 static swcl_status infer_node(swcl_typing *typing, size_t number, swcl_error *error) {
   const swcl_node *node = &typing->expression->nodes[number];
-  if (node->kind == SWCL_NODE_CALL) {
+  swcl_typed_node *typed = &typing->nodes[number];
+  find_number(typing, node, typed);
+  if (typed->origin != SWCL_ON_DEVICE) {
+    typed->gives = swcl_type_of_scalar(&typed->number, typing->wide);
+  } else if (node->kind == SWCL_NODE_INPUT) {
+    typed->gives = (swcl_type){typing->variables[node->variable], false};
+  } else {
     SWCL_TRY(infer_call(typing, number, error));
     for (size_t i = 0; i < node->function->arity; i++)
-      note_use(typing, node->operands[i], typing->nodes[number].takes[i]);
-  } else if (swcl_typing_is_number(typing, number)) {
-    typing->nodes[number].gives = swcl_type_of_scalar(
-        node->kind == SWCL_NODE_LITERAL ? &node->literal : typing->operands[node->variable].scalar,
-        typing->wide);
-  } else {
-    typing->nodes[number].gives = (swcl_type){typing->variables[node->variable], false};
+      note_use(typing, node->operands[i], typed->takes[i]);
   }
   return SWCL_OK;
 }
@@ -110,14 +140,9 @@ swcl_status swcl_typing_infer(swcl_typing *typing, const swcl_expression *expres
   typing->expression = expression;
   typing->operands = operands;
   typing->wide = has_double(expression, operands);
-  for (size_t i = 0; i < expression->variable_count; i++) {
-    const swcl_operand *operand = &operands[i];
-    typing->uses[i] = 0;
-    typing->variables[i] = operand->array ? swcl_array_layout(operand->array)->dtype
-                           : operand->scalar
-                               ? swcl_type_of_scalar(operand->scalar, typing->wide).dtype
-                               : SWCL_BOOL;
-  }
+  for (size_t i = 0; i < expression->variable_count; i++)
+    typing->variables[i] =
+        operands[i].array ? swcl_array_layout(operands[i].array)->dtype : SWCL_BOOL;
   for (size_t i = 0; i < expression->node_count; i++) SWCL_TRY(infer_node(typing, i, error));
   for (size_t i = 0; i < expression->variable_count; i++)
     if (expression->variables[i].written && expression->stored[i] != SWCL_NO_NODE)

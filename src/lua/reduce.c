@@ -17,6 +17,8 @@ static size_t rank_of(lua_State *L, int index, const char *what) {
 static void read_request(lua_State *L, int index, size_t rank, const char *const *known,
                          request *self) {
   self->options = (swcl_reduce_options){.origin = 1};
+  if (lua_gettop(L) > index)
+    raise_misuse(L, "give the axes and the options in one table: { axis = { 1, 2 }, ... }");
   lua_settop(L, index);
   if (lua_istable(L, index) && lua_rawlen(L, index) == 0) {
     check_options(L, index, "the options", known);

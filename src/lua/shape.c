@@ -105,12 +105,14 @@ int assign_indexed(lua_State *L) {
 }
 
 static int swap_last(lua_State *L) {
+  if (lua_gettop(L) > 1) raise_misuse(L, "t takes no axes; transpose takes a list of them");
   swcl_array **view = push_sibling(L, 1);
   CHECK(L, swcl_array_transpose(self_of(L), view, &error));
   return 1;
 }
 
 static int transpose(lua_State *L) {
+  if (lua_gettop(L) > 2) raise_misuse(L, "transpose takes one list of axes");
   size_t rank = swcl_array_layout(self_of(L))->rank, count = rank, order[SWCL_MAX_RANK];
   int64_t axes[SWCL_MAX_RANK] = {-1, -2, -3, -4, -5, -6, -7, -8};
   if (!lua_isnoneornil(L, 2)) count = check_integers(L, 2, "the order", axes, SWCL_MAX_RANK);

@@ -56,7 +56,7 @@ STATE;
 #define COMBINE(a, b) IS_ONE(a) ? b : IS_ONE(b) ? a : JOIN(complex_mul_, P)(a, b)
 #elif IS_FLOAT
 #define NEUTRAL 1
-#define COMBINE(a, b) a *b
+#define COMBINE(a, b) ((a) * (b))
 #else
 #define NEUTRAL 1
 #define COMBINE(a, b) (T)((ulong)a * (ulong)b)
@@ -79,7 +79,8 @@ INLINE state merge(state a, state b) {
   return (state){a.sum, a.lost, a.small + b.small, a.large + b.large};
 }
 INLINE state square(P x) {
-  bool small = fabs(x)<1 / LIMIT, large = fabs(x)> LIMIT;
+  bool small = fabs(x) < 1 / LIMIT;
+  bool large = fabs(x) > LIMIT;
   x *= small ? SCALE : large ? 1 / SCALE : 1;
   return (state){small || large ? 0 : x * x, 0, small ? x * x : 0, large ? x * x : 0};
 }
