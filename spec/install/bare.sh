@@ -22,6 +22,7 @@ for step; do
   create)
     rm -rf --one-file-system "$root"
     debootstrap --variant=minbase --include=make "${SUITE:-bookworm}" "$root" ${MIRROR:-}
+    echo force-unsafe-io > "$root/etc/dpkg/dpkg.cfg.d/throwaway" # spares thousands of syncs
     mkdir "$root/root/switchcl"
     tar -xzf "$tarball" -C "$root/root/switchcl" --strip-components=1
     ;;

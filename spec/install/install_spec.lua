@@ -71,7 +71,7 @@ describe("make install and uninstall", function()
     assert.equal("", find(stage, "! -type l ! -perm 644 ! -perm 755"))
     assert.is_nil((io.open(prefix)))
     make("uninstall" .. places)
-    assert.equal("", find(stage, "'(' ! -type d -o -name 'switchcl*' ')'"))
+    assert.equal("", find(stage, "! -type d") .. find(stage .. prefix, "-name 'switchcl*'"))
   end)
 
   it("can be repeated, need no build to uninstall, and leave other files alone", function()
