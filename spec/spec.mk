@@ -76,12 +76,6 @@ lint-types:
 
 lint-tidy: $(patsubst %,$(BUILD)/lint/%.tidy,$(basename $(CXX_FILES) $(filter %.c,$(C_FILES))))
 
-$(BUILD)/lint/%.tidy: %.cc $(filter %.h,$(C_FILES)) .clang-tidy | packages
-	@mkdir -p $(@D)
-	@echo "  TIDY $<"
-	@clang-tidy --quiet $< -- $(OCTAVE_TIDY_FLAGS) $(CPPFLAGS) -fno-caret-diagnostics
-	@touch $@
-
 $(BUILD)/lint/%.tidy: %.c $(filter %.h,$(C_FILES)) .clang-tidy | packages
 	@mkdir -p $(@D)
 	@echo "  TIDY $<"

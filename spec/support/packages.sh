@@ -9,7 +9,7 @@ examples="libvkfft-dev libclfft-dev"
 wanted=$build
 for goal; do
   case $goal in
-  demo) wanted="$wanted $run" ;;
+  demo | octave-package) wanted="$wanted $run" ;;
   test) wanted="$wanted $run lua-busted mesa-opencl-icd oclgrind locales procps $examples
     g++ opencl-clhpp-headers clinfo groff-base octave octave-dev python3-numpy" ;;
   test-programs) wanted="$wanted $run lua-busted python3-pyopencl clblast-tests piglit" ;;
@@ -17,7 +17,7 @@ for goal; do
     libc6-dev-arm64-cross" ;;
   test-install) wanted="$wanted $run lua-busted luarocks git zip" ;;
   test-bare) wanted="$wanted debootstrap" ;;
-  bench) wanted="$wanted $run libopenblas-dev python3-pyopencl" ;;
+  bench) wanted="$wanted $run libopenblas-dev octave octave-dev python3-pyopencl" ;;
   lint) wanted="$wanted clang-format clang-tidy lua-check octave-dev $examples" ;;
   esac
 done
