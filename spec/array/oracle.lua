@@ -70,7 +70,7 @@ local function run(device, case, faults)
   end
 end
 
--- Takes the arguments of cases/__main__.py. Returns a list of what went wrong, and how many cases ran.
+-- Takes the arguments of the generator. Returns a list of what went wrong, and how many cases ran.
 function oracle.check(device, ...)
   local python = os.getenv "PYTHON" or "/usr/bin/python3"
   local pipe = assert(io.popen(table.concat({ python, "-B spec/array/cases", ... }, " ")))

@@ -30,10 +30,10 @@ static swcl_status check_given(const swcl_expression *expression, const swcl_ope
   if (count != expression->variable_count)
     return SWCL_FAIL(error, SWCL_ARGUMENT, "the expression has %zu variables, but got %zu operands",
                      expression->variable_count, count);
-  for (size_t i = count; i-- > 0;) {
+  for (size_t i = 0; i < count; i++) {
     const swcl_variable *variable = &expression->variables[i];
     if (operands[i].array)
-      *device = swcl_device_of(operands[i].array);
+      *device = *device ? *device : swcl_device_of(operands[i].array);
     else if (operands[i].scalar && variable->written)
       return SWCL_FAIL(error, SWCL_ARGUMENT, "%s is assigned to, so it must be an array",
                        name_of(variable));
@@ -203,7 +203,8 @@ swcl_status swcl_array_cast(const swcl_array *array, swcl_dtype dtype, swcl_arra
   SWCL_TRY(swcl_shape_bytes(dtype, 0, NULL, &bytes, error));
   if (dtype == array->layout.dtype)
     return swcl_array_copy(array, swcl_device_of(array), result, error);
-  return apply(swcl_function_cast(dtype), &(swcl_operand){array, NULL}, NULL, result, error);
+  const swcl_operand operands[SWCL_MAX_ARITY] = {{array, NULL}};
+  return apply(swcl_function_cast(dtype), operands, NULL, result, error);
 }
 
 swcl_status swcl_array_set(swcl_array *to, const swcl_array *from, swcl_error *error) {
