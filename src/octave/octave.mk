@@ -22,12 +22,12 @@ $(OCTAVE_PACKAGE): $(OCTAVE_FILES) $(LIBRARY) $(WORKER) $(STAND_IN) $(MODULE) $(
 	@cp include/switchcl/*.h $(OCTAVE_STAGE)/src/include/switchcl
 	@cp -RP $(BUILD)/lib $(BUILD)/share $(OCTAVE_STAGE)/src/carried
 	@cp "$$(command -v $(LUA))" $(OCTAVE_STAGE)/src/carried/bin/lua
-	@cp src/octave/tuner.lua "$$($(LUA) -e 'print(assert(package.searchpath("dkjson", package.path)))')" \
-	  $(OCTAVE_STAGE)/src/carried/share/lua/5.4
+	@cp "$$($(LUA) -e 'print(assert(package.searchpath("dkjson", package.path)))')" \
+	  src/octave/tuner.lua $(OCTAVE_STAGE)/src/carried/share/lua/5.4
 	@tar -C $(BUILD)/octave -cf - $(notdir $(OCTAVE_STAGE)) | gzip -1 > $@.part && mv $@.part $@
 
 # The binding is linted as it is compiled, in one unit: Octave's headers are most of the work.
-$(BUILD)/lint/octave.tidy: $(wildcard src/octave/binding/* src/octave/.clang-tidy) .clang-tidy | packages
+$(BUILD)/lint/octave.tidy: $(OCTAVE_FILES) .clang-tidy | packages
 	@mkdir -p $(@D)
 	@echo "  TIDY src/octave/binding"
 	@printf '#include "%s"\n' $(filter %.cc,$^) > $(@D)/octave.cc

@@ -41,7 +41,8 @@ raises ("unsupported", @() sum (gpuArray (int8 ([127 10 -10])), "native"), "satu
 same (@(x) sum (x, "nonsense"), 1:3);
 
 for empty = {[], zeros(0, 3), zeros(1, 0, "single")}
-  cellfun (@(f) same (f, empty{1}), {@sum, @prod, @max, @any, @all, @cumsum, @(x) sum (x, 2), @norm});
+  cellfun (@(f) same (f, empty{1}), {@sum, @prod, @max, @any, @all, @cumsum, @norm, ...
+                                      @(x) sum (x, 2)});
 endfor
 
 roundings = 8;

@@ -18,6 +18,14 @@ octave_value diagonal_of(const octave_value &matrix) {
 
 bool is_structured(const octave_value &x) { return x.is_diag_matrix() || x.is_perm_matrix(); }
 
+octave_value scaled(const octave_value &matrix, const octave_value &scalar) {
+  octave_value all = binary("times", matrix, scalar);
+  if (!matrix.is_diag_matrix() || !all.isfloat()) return all;
+  const octave_value diagonal = DiagMatrix(matrix.rows(), matrix.columns(), 1.0);
+  return result_of(
+      evaluate("where(y, x, 0)", {{all, dtype_of(all)}, {diagonal.full_value(), SWCL_BOOL}}));
+}
+
 // The class of x * y. Raises if there is no such product.
 swcl_dtype check_product(const octave_value &x, const octave_value &y) {
   const swcl_dtype result = dtype_of(run_octave("mtimes", samples_of(ovl(x, y)))(0));
@@ -43,7 +51,8 @@ gemm_operands prepare(const octave_value &x, const octave_value &y, swcl_dtype r
 
 octave_value product(const factor &left, const factor &right) {
   const octave_value x = as_number(left.value), y = as_number(right.value);
-  if (x.numel() == 1 || y.numel() == 1) return binary("times", resolved(left), resolved(right));
+  if (x.numel() == 1) return scaled(resolved(right), resolved(left));
+  if (y.numel() == 1) return scaled(resolved(left), resolved(right));
   const swcl_dtype result = check_product(x, y);
   if (is_structured(x)) return binary("times", diagonal_of(x), resolved(right));
   if (is_structured(y))

@@ -12,7 +12,8 @@ kernel void move(global void *to, global const void *from, global const long *at
                  int puts, long step) {
   long i = get_global_id(0);
   if (i >= count || at[i] < 0) return;
-  ((global ELEMENT *)to)[puts ? at[i] : i] = ((global const ELEMENT *)from)[puts ? i * step : at[i]];
+  ELEMENT element = ((global const ELEMENT *)from)[puts ? i * step : at[i]];
+  ((global ELEMENT *)to)[puts ? at[i] : i] = element;
 })";
 
 // A kernel keeps its device alive, so no other device gets the address that is its key.

@@ -176,10 +176,13 @@ public:
 
   bool print_name_tag(std::ostream &out, const std::string &name) const override {
     indent(out);
-    out << name << " =\n\n";
+    out << name << " =";
+    newline(out);
+    newline(out);
     indent(out);
     out << "  " << dims().str() << (iscomplex() ? " complex " : " ") << class_of(type())
-        << " gpuArray on " << swcl_device_describe(held().device())->label << "\n";
+        << " gpuArray on " << swcl_device_describe(held().device())->label;
+    newline(out);
     newline(out);
     return true;
   }

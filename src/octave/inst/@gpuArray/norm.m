@@ -19,6 +19,6 @@ function N = norm (G, p = 2)
     sums = sum (abs (G), 2 - isequal (p, 1));
     N = max (sums) + sum (sums(isnan (sums))(:));  # max alone would pass over NaN
   else
-    error ("switchcl:unsupported", "switchcl: unsupported: this norm of a gpuArray; gather it first");
+    error ("switchcl:unsupported", "switchcl: unsupported: this norm; gather the array first");
   endif
 endfunction

@@ -51,5 +51,7 @@ function message = receive (from)
   message = eval (line);
 endfunction
 
-function varargin = list (varargin)
+## How tuner.lua writes a cell.
+function items = list (varargin)
+  items = varargin;
 endfunction

@@ -72,7 +72,8 @@ function table = expectations (expect, args, folder)
       fail ("argument", "expect{%d} must be an array like the gpuArray args{%d}", i, i);
     endif
     values = cast (gather (expect{i}), classUnderlying (args{i}));
-    entries = sprintf ("%s[%d]=bytes(%s),", entries, i, store (values, iscomplex (args{i}), folder));
+    file = store (values, iscomplex (args{i}), folder);
+    entries = sprintf ("%s[%d]=bytes(%s),", entries, i, file);
   endfor
   table = lua ("{%s}", entries);
 endfunction
