@@ -1,5 +1,5 @@
 ---@meta
---- What the C module has for the tuner: src/lua/{records,compare,crew}.c.
+--- What the C module has for the tuner: src/lua/{records,store,compare,crew}.c.
 
 ---@class switchcl.Record
 ---@field device string?
@@ -31,6 +31,7 @@
 ---@field format_record fun(record: switchcl.Record): string
 ---@field save_record fun(record: switchcl.Record): string
 ---@field forget_record fun(path: string)
+---@field lock_file fun(file: file*): boolean
 ---@field compare fun(dtype: string, a: string, b: string, relative: number, absolute: number): ...
 ---@field typical_magnitude fun(dtype: string, bytes: string): number
 ---@field checksum fun(bytes: string): integer

@@ -24,15 +24,16 @@ local function trials_in(path)
 end
 
 describe("a journal", function()
-  -- The script sends itself the signal as it is asked for its second launch.
+  -- The script sends itself the signal as it is asked for the launch of its second new trial.
   local SCRIPT = [[
-    local support, launches = require "spec.tune.support", 0
+    local support, launches = require "spec.tune.support", nil
     local process = io.open "/proc/self/stat":read "n"
     cl.tune(support.options(cl.open "oclgrind", {
       params = { MODE = { 0, 2 }, WORK = { 1, 2, 3, 4, 5 }, A = { 1, 2, 3, 4, 5 } },
       strategy = "random", seed = 7, budget = { trials = 14 }, journal = os.getenv "JOURNAL",
+      progress = function() launches = launches or 0 end,
       launch = function()
-        launches = launches + 1
+        launches = launches and launches + 1
         local signal = launches == 2 and os.getenv "SIGNAL"
         if signal then io.popen(("kill -%s %d"):format(signal, process)):close() end
         return { global = { 64 } }
@@ -80,6 +81,29 @@ describe("a journal", function()
         local again = tune(path, { budget = { trials = 4 }, launch = error })
         assert.same({ first.trials, first.best }, { again.trials, again.best })
       end
+    end)
+
+    it("repeats only the trials whose launch has changed", function()
+      local changed = first.trials[2].params
+      local function launch(params)
+        local is_changed = params.MODE == changed.MODE and params.WORK == changed.WORK
+        return { global = 64.0, group = { is_changed and 7 or 8 } }
+      end
+      local again = tune(path, { budget = { trials = 4 }, launch = launch })
+      assert.same({ 3, changed, "launch" },
+        { again.resumed, again.trials[4].params, again.trials[4].status })
+      assert.equal(4, tune(path, { budget = { trials = 4 }, launch = launch }).resumed)
+    end)
+
+    it("is refused to a second search while the first runs, and free again afterwards", function()
+      local refusal
+      local function intrude()
+        refusal = refusal or expect.error("argument", function() tune(path) end, path, "in use")
+      end
+      tune(path, { budget = { trials = 4 }, progress = intrude })
+      assert.truthy(refusal)
+      assert.equal(contents, shell.read(path))
+      assert.equal(4, tune(path, { budget = { trials = 4 } }).resumed)
     end)
 
     it("repeats only a trial whose line was torn", function()

@@ -2,6 +2,7 @@
 local Ahead = require "switchcl.tune.ahead"
 local Space = require "switchcl.tune.space"
 local Worker = require "switchcl.tune.worker"
+local core = require "switchcl.core"
 local errors = require "switchcl.errors"
 local kernel_subject = require "switchcl.tune.kernel"
 local options = require "switchcl.tune.options"
@@ -62,6 +63,7 @@ end
 ---@return switchcl.TuneResult
 return function(given, default_device)
   local plan = options.read(given, TYPES, "tune", default_device)
+  plan.began = core.now()
   check_rest(given)
   plan.space, plan.start = Space.new(given.params, given.where), {}
   for i, params in ipairs(given.start or {}) do
@@ -73,15 +75,16 @@ return function(given, default_device)
   local subject = kernel_subject(given, worker.opening)
   worker:use(subject)
   plan.worker, plan.ahead, plan.identity = worker, ahead, subject.identity
+  plan.launch_of = subject.launch_of
   plan.title, plan.checked = text.clean(given.kernel, 200), (given.expect or given.reference) ~= nil
   function plan.configure(params) return params end
-  function plan.compile(configurations)
+  function plan.compile(configurations, within)
     local tasks = {}
     for i, params in ipairs(configurations) do
       tasks[i] = { source = given.source, options = subject.build_options(params) }
     end
     -- One that is late here may only have been short of a processor, so it gets its own turn.
-    ahead:compile(tasks, plan.timeout)
+    ahead:compile(tasks, math.min(plan.timeout, within))
     return {}
   end
   return search(plan)

@@ -1,5 +1,6 @@
 --- A line of JSON for each trial, written as it ends. The file is only ever added to.
 --- docs/tuning.md has its format.
+local core = require "switchcl.core"
 local errors = require "switchcl.errors"
 local json = require "dkjson"
 local text = require "switchcl.tune.text"
@@ -7,7 +8,7 @@ local text = require "switchcl.tune.text"
 local FORMAT, VERSION = "switchcl journal", 1
 local MAX_BYTES, MAX_LINE, MAX_BRACKETS = 256 << 20, 1 << 20, 2100
 local ORDER = { "format", "version", "identity", "batch", "params", "status", "time", "reason",
-  "point", "samples", "build_time", "elapsed", "date", "finalists", "revised" }
+  "point", "launch", "samples", "build_time", "elapsed", "date", "finalists", "revised" }
 local STATUSES = { ok = true, build = true, launch = true, crash = true, timeout = true,
   wrong = true }
 
@@ -18,6 +19,12 @@ local STATUSES = { ok = true, build = true, launch = true, crash = true, timeout
 ---@field private file file*?
 local Journal = {}
 Journal.__index = Journal
+
+---@param batch integer
+---@return switchcl.Journal
+function Journal.new(batch)
+  return setmetatable({ entries = {}, batch = batch }, Journal)
+end
 
 ---@param line string
 ---@return table?
@@ -87,50 +94,52 @@ local function check_header(path, header, identity)
   end
 end
 
----@param path string
+--- Opens the file for this run alone, and returns what it holds.
+---@private
 ---@return string
-local function read(path)
-  local file <close>, problem, code = io.open(path, "rb")
-  if not file and code == 2 then return "" end -- ENOENT
-  if not file then errors.raise("argument", "cannot read the journal %s", problem) end
-  ---@cast file file*
-  if (file:seek "end" or 0) > MAX_BYTES then
-    errors.raise("argument", "the journal %s is not a file of at most 256 MiB", path)
+function Journal:claim()
+  local file, problem = io.open(self.path, "a+b")
+  if not file then errors.raise("argument", "cannot open the journal %s", problem) end
+  self.file = assert(file)
+  if not core.lock_file(file) then
+    errors.raise("argument", "the journal %s is in use by another search; wait for that to end, "
+      .. "or name another file", self.path)
   end
-  file:seek "set"
-  return ((file:read "a" or ""):gsub("^\u{feff}", ""))
+  local size = self.file:seek "end"
+  if not size or size > MAX_BYTES then
+    errors.raise("argument", "the journal %s is not a file of at most 256 MiB", self.path)
+  end
+  self.file:seek "set"
+  local contents = size > 0 and self.file:read(size) or ""
+  self.file:seek "end" -- C needs one between a read and a write
+  return (contents:gsub("^\u{feff}", ""))
 end
 
---- With no path, the journal keeps nothing.
+--- Reads and checks what is there. With no path, the journal keeps nothing.
 ---@param path string?
 ---@param identity table<string, string> what must be the same for its trials to count
 ---@param space switchcl.Space
----@param batch integer
----@return switchcl.Journal
-function Journal.open(path, identity, space, batch)
-  local self = setmetatable({ path = path, entries = {}, batch = batch }, Journal)
-  if not path then return self end
+function Journal:open(path, identity, space)
+  if not path then return end
+  self.path = path
   local order = text.keys(identity)
   table.move(ORDER, 1, #ORDER, #order + 1, order)
-  local own = { format = FORMAT, version = VERSION, identity = identity, batch = batch }
-  local first = json.encode(own, { keyorder = order }) --[[@as string]]
-  local contents = read(path)
-  local is_new = not contents:find "%S" or first:sub(1, #contents) == contents -- or torn at birth
-  if not is_new then
-    local lines = contents:gmatch "%S[^\r\n]*"
-    local header = decode(lines())
-    check_header(path, header, identity)
-    self.batch = assert(header).batch
-    for line in lines do
-      local entry = decode(line)
-      if is_sound(entry, space) then self.entries[#self.entries + 1] = entry end
-    end
+  local own = { format = FORMAT, version = VERSION, identity = identity, batch = self.batch }
+  local first = json.encode(own, { keyorder = order }) .. "\n"
+  local contents = self:claim()
+  local written = contents:match "%S.*" or ""
+  if first:sub(1, #written) == written then -- new, or torn at birth
+    return self:write(first:sub(#written + 1))
   end
-  local problem
-  self.file, problem = io.open(path, is_new and "wb" or "ab")
-  if not self.file then errors.raise("argument", "cannot write the journal %s", problem) end
-  self:write(is_new and first .. "\n" or contents:sub(-1) == "\n" and "" or "\n")
-  return self
+  local lines = contents:gmatch "%S[^\r\n]*"
+  local header = decode(lines())
+  check_header(path, header, identity)
+  self.batch = assert(header).batch
+  for line in lines do
+    local entry = decode(line)
+    if is_sound(entry, space) then self.entries[#self.entries + 1] = entry end
+  end
+  self:write(contents:sub(-1) == "\n" and "" or "\n")
 end
 
 ---@private

@@ -10,6 +10,7 @@ local MAX_INCLUDES = 256
 ---@class switchcl.KernelSubject: switchcl.Subject
 ---@field identity table<string, string>
 ---@field build_options fun(params: switchcl.Params): table
+---@field launch_of fun(params: switchcl.Params): string? nil if `launch` gives none
 
 ---@param given switchcl.TuneOptions
 ---@param params switchcl.Params
@@ -20,6 +21,29 @@ local function build_options(given, params)
     for name, value in pairs(set) do defines[name] = value end
   end
   return { defines = defines, include = given.include, options = given.options, name = given.name }
+end
+
+---@param launch table|function
+---@param params switchcl.Params
+---@return table
+local function range_of(launch, params)
+  if type(launch) == "function" then return launch(params) end
+  return launch
+end
+
+--- "global 64x2 group 8x1". Nil for a range so malformed that it has no sizes.
+---@param range any
+---@return string?
+local function describe_range(range)
+  local words = {}
+  for _, name in ipairs(type(range) == "table" and { "global", "group", "offset" } or {}) do
+    local given, sizes = range[name], {}
+    for i, size in ipairs(type(given) == "table" and given or { given }) do
+      sizes[i] = type(size) == "number" and text.value(size) or "?"
+    end
+    words[#words + 1] = sizes[1] and name .. " " .. table.concat(sizes, "x")
+  end
+  return words[1] and table.concat(words, " ")
 end
 
 --- A checksum of the source, its options, and the headers that it names.
@@ -66,8 +90,7 @@ local function run_reference(given, arguments, device)
     local copies = arguments:copy_to(device)
     local kernel = build(device, reference.source or given.source, reference.kernel or given.kernel,
       build_options(given, params))
-    local launch = reference.launch or given.launch
-    kernel(type(launch) == "function" and launch(params) or launch, table.unpack(copies.values))
+    kernel(range_of(reference.launch or given.launch, params), table.unpack(copies.values))
     for position in pairs(arguments.arrays) do
       results[position] = copies.values[position]:to_bytes()
     end
@@ -100,16 +123,23 @@ end
 return function(given, opening)
   local arguments = Arguments.new(given.args)
   local verdict = choose_check(given, arguments, opening)
+  local launches = {} -- of the configurations that have run, so that `launch` is not asked again
   return {
     identity = { source = fingerprint(given), kernel = given.kernel,
       ["input size"] = arguments:describe(),
       check = verdict and "results checked" or "results not checked" },
     build_options = function(params) return build_options(given, params) end,
+    launch_of = function(params)
+      local known = launches[text.literal(params)]
+      if known ~= nil then return known or nil end
+      local ok, range = pcall(range_of, given.launch, params)
+      return ok and describe_range(range) or nil
+    end,
     load = function(device)
       local copies = arguments:copy_to(device)
       return function(params)
-        local range = given.launch
-        if type(range) == "function" then range = range(params) end
+        local range = range_of(given.launch, params)
+        launches[text.literal(params)] = describe_range(range) or false
         local kernel = build(device, given.source, given.kernel, build_options(given, params))
         return {
           reset = copies.reset,

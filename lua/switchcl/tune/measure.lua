@@ -52,15 +52,24 @@ function measure.samples(device, candidate, best)
   return samples
 end
 
+--- Whether the first of two series that are measured in turns has lost more than one round.
+---@param samples number[]
+---@param others number[]
+---@return boolean
+function measure.has_lost(samples, others)
+  local losses = 0
+  for i, seconds in ipairs(samples) do losses = losses + (seconds < others[i] and 0 or 1) end
+  return losses > 1
+end
+
 --- Whether the first of two series that were measured in turns is faster beyond noise: by 2% in
 --- the median, and in all rounds but one, which chance gives once in 50 with nine rounds.
 ---@param samples number[]
 ---@param others number[]
 ---@return boolean
 function measure.is_clearly_faster(samples, others)
-  local losses = 0
-  for i, seconds in ipairs(samples) do losses = losses + (seconds < others[i] and 0 or 1) end
-  return losses <= 1 and timing.median(samples) < 0.98 * timing.median(others)
+  return not measure.has_lost(samples, others)
+    and timing.median(samples) < 0.98 * timing.median(others)
 end
 
 return measure

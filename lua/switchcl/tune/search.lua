@@ -12,6 +12,7 @@ local timing = require "switchcl.timing"
 
 local DEFAULT_TRIALS = 200
 local FINALISTS, FINAL_MARGIN, FINAL_ROUNDS = 5, 1.5, 9
+local MAX_OVERHEAD = 0.1 -- seconds; more in a trial is its build, which a finalist has cached
 
 ---@class switchcl.SearchPlan
 ---@field title string
@@ -20,7 +21,9 @@ local FINALISTS, FINAL_MARGIN, FINAL_ROUNDS = 5, 1.5, 9
 ---@field worker switchcl.Worker with its subject
 ---@field ahead switchcl.Ahead
 ---@field configure fun(params: switchcl.Params): any gives the worker's configuration
----@field compile fun(configurations: any[]): table<integer, switchcl.Outcome> any failures
+---@field compile fun(configurations: any[], within: number): table<integer, switchcl.Outcome>
+---@field launch_of (fun(params: switchcl.Params): string?)? must be the same for a trial to count
+---@field began number? when the budget started, if that was earlier
 ---@field identity table<string, string>
 ---@field checked boolean
 ---@field budget { seconds: number?, trials: integer? }
@@ -38,6 +41,8 @@ local FINALISTS, FINAL_MARGIN, FINAL_ROUNDS = 5, 1.5, 9
 ---@field first_times table<string, number> as the strategy is told them, never revised
 ---@field owners table<any, switchcl.Point> of configurations
 ---@field began number as if the runs before had led straight into this one
+---@field compile_seconds number that the last batch took
+---@field trial_seconds number that the last sound trial took, with its check
 ---@field limit integer?
 ---@field best switchcl.Trial?
 ---@field failed integer
@@ -50,13 +55,28 @@ function Search:elapsed()
   return core.now() - self.began
 end
 
---- Leaves time for the finalists' race.
+--- There is always time for a first trial.
+---@return number
+function Search:seconds_left()
+  local seconds = #self.trials > 0 and self.plan.budget.seconds
+  return seconds and seconds - self:elapsed() or math.huge
+end
+
+--- How many rounds the race has, and what each finalist adds to it.
+---@return integer, number seconds
+function Search:race_size()
+  local time = self.best and self.best.time or 0
+  local rounds = time > 0.1 and 3 or FINAL_ROUNDS
+  return rounds, math.max((rounds + 1) * time, math.min(self.trial_seconds, MAX_OVERHEAD))
+end
+
+--- Whether one more trial would take the time that the finalists' race needs.
+---@param before number? seconds of work that must come first
 ---@return boolean
-function Search:is_out_of_time()
-  local seconds = self.plan.budget.seconds
-  if not seconds or #self.trials == 0 then return false end
-  local race = self.best and self.best.time * FINALISTS * FINAL_ROUNDS or 0
-  return self:elapsed() + math.min(race, seconds / 4) >= seconds
+function Search:is_out_of_time(before)
+  local _, each = self:race_size()
+  local race = math.min(FINALISTS * each, (self.plan.budget.seconds or 0) / 4)
+  return self:seconds_left() <= (before or 0) + self.trial_seconds + race
 end
 
 --- Takes in a line of the journal: a trial, a revision of one, or a race.
@@ -93,8 +113,10 @@ end
 ---@param outcome switchcl.Outcome
 ---@return table
 function Search:entry(point, outcome)
+  local params, launch_of = self.plan.space:params(point), self.plan.launch_of
   return {
-    params = self.plan.space:params(point), point = point, status = outcome.status,
+    params = params, point = point, launch = launch_of and launch_of(params),
+    status = outcome.status,
     reason = outcome.reason, time = outcome.time, samples = outcome.samples,
     build_time = outcome.build_time, elapsed = self:elapsed(), date = os.date "!%Y-%m-%dT%H:%M:%SZ",
     revised = self.by_key[self.plan.space.key(point)] and true,
@@ -137,15 +159,19 @@ function Search:run_batch(points)
       configurations[#configurations + 1] = self:configuration(point)
     end
   end
-  if room <= 0 or self:is_out_of_time() then return false end
-  local failures = self.plan.compile(configurations)
+  if room <= 0 or self:is_out_of_time(self.compile_seconds) then return false end
+  local began = core.now()
+  local failures = self.plan.compile(configurations, self:seconds_left())
+  self.compile_seconds = core.now() - began
   for i, configuration in ipairs(configurations) do
+    if self:is_out_of_time() then return false end
+    began = core.now()
     local outcome = failures[i] or self.plan.worker:try(configuration, self.best and self.best.time)
+    if outcome.time then self.trial_seconds = core.now() - began end
     local culprit = self.owners[outcome.culprit]
     if culprit then self:record(self:entry(culprit, Worker.DAMAGE)) end
     self:record(self:entry(self.owners[configuration], outcome))
     self:show(false)
-    if self:is_out_of_time() then return false end
   end
   return true
 end
@@ -170,20 +196,23 @@ function Search:explore(name)
   until #points == 0
 end
 
---- The fastest of many noisy trials is partly the luckiest, so the best few are measured again.
+--- The fastest of many noisy trials is partly the luckiest, so the best few are measured again:
+--- as many as there is time for.
 function Search:settle()
   while self.best and not self.finalists do
     local close, configurations = {}, {}
+    local rounds, each = self:race_size()
+    local room = math.min(FINALISTS, self:seconds_left() / each)
+    if room < 1 then return end
     for _, trial in ipairs(self.trials) do
       if trial.time and trial.time <= FINAL_MARGIN * self.best.time then
         close[#close + 1] = trial
       end
     end
     table.sort(close, function(a, b) return a.time < b.time end)
-    for i = 1, math.min(#close, FINALISTS) do
+    for i = 1, math.min(#close, math.floor(room)) do
       configurations[i] = self:configuration(close[i].point)
     end
-    local rounds = self.best.time > 0.1 and 3 or FINAL_ROUNDS
     local samples, number, outcome = self.plan.worker:race(configurations, rounds)
     local lines = {}
     for i, own in ipairs(samples or {}) do
@@ -193,6 +222,19 @@ function Search:settle()
     self:record(samples and { finalists = lines }
       or self:entry(close[number].point, assert(outcome)))
   end
+end
+
+--- False for an entry of the journal that `where` now refuses, or that had another launch.
+---@param plan switchcl.SearchPlan
+---@param entry table
+---@return boolean
+local function still_holds(plan, entry)
+  for _, line in ipairs(entry.finalists or { entry }) do
+    if not plan.space:allows(line.point) then return false end
+    local launch = line.launch and plan.launch_of and plan.launch_of(plan.space:params(line.point))
+    if launch and launch ~= line.launch then return false end
+  end
+  return true
 end
 
 --- The strategy, and the most trials that there will be.
@@ -218,16 +260,14 @@ return function(plan)
       ("%016x"):format(core.checksum(text.literal { space.names, space.values })),
   }
   for name, value in pairs(plan.identity) do identity[name] = text.clean(value, 1000) end
-  local journal <close> = Journal.open(plan.journal, identity, space, plan.ahead.jobs)
+  local journal <close> = Journal.new(plan.ahead.jobs)
+  journal:open(plan.journal, identity, space)
   local strategy, limit = choose(plan)
   local self = setmetatable({ plan = plan, journal = journal, trials = {}, by_key = {},
-    first_times = {}, owners = {}, began = core.now(), limit = limit }, Search)
+    first_times = {}, owners = {}, began = plan.began or core.now(), limit = limit,
+    compile_seconds = 0, trial_seconds = 0 }, Search)
   for _, entry in ipairs(journal.entries) do
-    local allowed = true -- `where` may have been tightened
-    for _, line in ipairs(entry.finalists or { entry }) do
-      allowed = allowed and space:allows(line.point)
-    end
-    if allowed then self:absorb(entry) end
+    if still_holds(plan, entry) then self:absorb(entry) end
   end
   local resumed = #self.trials
   self:take_stock()

@@ -163,10 +163,11 @@ end
 --- treats them alike.
 ---@param configurations any[]
 ---@param rounds integer
+---@param is_decided (fun(samples: number[][]): boolean)? asked after each round
 ---@return number[][]? samples of each
 ---@return integer? number of one that failed, and
 ---@return switchcl.Outcome? how
-function Worker:race(configurations, rounds)
+function Worker:race(configurations, rounds, is_decided)
   local candidates, samples, count = {}, {}, #configurations
   local function blame(number, outcome)
     self:close()
@@ -192,6 +193,7 @@ function Worker:race(configurations, rounds)
       if not seconds then return blame(i, failure(kind, message, "launch")) end
       samples[i][round] = seconds
     end
+    if is_decided and is_decided(samples) then break end
   end
   return samples
 end

@@ -69,6 +69,7 @@ local function find_switch(session, product, settings)
       local size = (1.0 * smaller.m * smaller.n * smaller.k) ^ (1 / 3)
       return divisor == 1 and DIRECT or { [SWITCH] = clblast.nearest_switch(1.5 * size) }
     end
+    if session:is_overdue() then break end
   end
   return INDIRECT
 end
@@ -97,6 +98,7 @@ function clblast.tune(session, product, current)
       table.insert(steps, 1, (plans.parse(challenger)))
     end
   end
+  if #session.searches == 0 then return {} end
   local switch, kernels = find_switch(session, product, steps[1]), {}
   for i = 1, math.max(#steps - 1, 1) do kernels[i] = plan(steps[i], switch) end
   return kernels

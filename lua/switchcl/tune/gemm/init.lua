@@ -34,7 +34,8 @@ local TYPES = { dtype = "string?", out = "string?", math = "string?", shape = "t
   batch = "number?", backend = "string?" }
 local BACKENDS = { auto = { "native", "clblast" }, native = { "native" }, clblast = { "clblast" } }
 local DEFAULT_SECONDS = 120
-local SEARCH_SHARE = 0.75 -- of the time; the rest is for checking the winner
+local LEAST_SECONDS = 15 -- for each shape and back end: less goes mostly on first builds and checks
+local NO_TIME = "the budget was too short for a trial"
 
 ---@param device switchcl.Device
 ---@return integer[] sizes one in each class of square products that the device runs in a moment
@@ -123,9 +124,35 @@ local function tune(session, product, tuning)
       tuning.kernel, tuning.record = kernel, store(session, product, kernel, record, duel.time)
       break
     end
+    if session:is_overdue() then break end
   end
   tuning.searches = session.searches
+  if #tuning.searches == 0 and session:is_spent() then
+    tuning.reason = NO_TIME
+    return
+  end
   offer_as_default(session, product, tuning.kernel)
+end
+
+--- A short budget goes to the first few jobs, instead of being too little for any.
+---@param session switchcl.GemmSession
+---@param jobs [switchcl.Product, switchcl.GemmTuning][]
+---@param due number?
+---@param trials integer?
+local function share_out(session, jobs, due, trials)
+  local shortest = math.huge -- of the jobs so far
+  for i, job in ipairs(jobs) do
+    local began = core.now()
+    local left = due and due - began
+    if left and left <= (i > 1 and math.min(shortest, LEAST_SECONDS) / 2 or 0) then
+      job[2].reason = NO_TIME
+    else
+      local turns = left and math.max(1, math.min(#jobs - i + 1, left // LEAST_SECONDS))
+      session:allow(left and left / turns, trials and math.ceil(trials / #jobs))
+      tune(session, job[1], job[2])
+      shortest = math.min(shortest, core.now() - began)
+    end
+  end
 end
 
 ---@param given switchcl.TuneGemmOptions
@@ -139,7 +166,7 @@ return function(given, default_device)
   local seconds = budget.seconds or not budget.trials and DEFAULT_SECONDS or nil
   run_probes(common.device, products[1].dtype)
   local session <close> = Session.new(common)
-  local tunings, jobs = {}, {}
+  local tunings, jobs, natives = {}, {}, 0
   for _, product in ipairs(products) do
     for _, backend in ipairs(backends) do
       local choice, message, kind = session:explain(product, { backend = backend })
@@ -147,15 +174,14 @@ return function(given, default_device)
       tunings[#tunings + 1] = { backend = backend, dtype = product.dtype, searches = {},
         shape = { product.m, product.n, product.k }, kernel = choice and choice.kernel,
         reason = message }
-      jobs[#jobs + 1] = choice and { product, tunings[#tunings] }
+      if choice then -- the native ones go first, as most products use them
+        natives = natives + (backend == "native" and 1 or 0)
+        local place = backend == "native" and natives or #jobs + 1
+        table.insert(jobs, place, { product, tunings[#tunings] })
+      end
     end
   end
-  for i, job in ipairs(jobs) do
-    local left = seconds and (began + seconds - core.now()) / (#jobs - i + 1)
-    session:allow(left and SEARCH_SHARE * math.max(left, seconds / #jobs / 4),
-      budget.trials and math.ceil(budget.trials / #jobs))
-    tune(session, job[1], job[2])
-  end
+  share_out(session, jobs, seconds and began + seconds, budget.trials)
   for _, job in ipairs(jobs) do
     job[2].is_default = assert(session:explain(job[1], {})).kernel == job[2].kernel
   end

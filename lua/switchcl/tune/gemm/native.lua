@@ -12,7 +12,7 @@ local function survey(session, product)
   local entries = {}
   for _, family in ipairs(core.gemm_families()) do
     local choice = family.name ~= "clblast" and session:explain(product, { kernel = family.name })
-    if choice and next(family.params) then
+    if choice and next(family.params) and not session:is_spent() then
       local defaults = plans.parse(choice.kernel)
       for name, value in pairs(defaults) do table.insert(family.params[name], value) end
       entries[#entries + 1] = {

@@ -12,6 +12,7 @@ local text = require "switchcl.tune.text"
 local timing = require "switchcl.timing"
 
 local ROUNDS = 9
+local SEARCH_SHARE = 0.75 -- of the time; the rest is for checking the winner
 local FLIPS = { {}, { flip_a = true }, { flip_b = true }, { flip_a = true, flip_b = true } }
 
 --- One search, over some of a family's parameters.
@@ -30,7 +31,8 @@ local FLIPS = { {}, { flip_a = true }, { flip_b = true }, { flip_a = true, flip_
 ---@field private common table from options.read
 ---@field private worker switchcl.Worker
 ---@field private ahead switchcl.Ahead
----@field private deadline number?
+---@field private deadline number? for the searches
+---@field private due number? for the checks that follow them
 ---@field private trials_left integer?
 ---@field private weight_left number
 ---@field private subjects table<switchcl.Product, switchcl.Subject>
@@ -52,11 +54,12 @@ function Session:__close()
   self.ahead:__close()
 end
 
---- Sets what the next stages may spend between them.
+--- Sets what the next stages, and the checks of their winners, may spend between them.
 ---@param seconds number?
 ---@param trials integer?
 function Session:allow(seconds, trials)
-  self.deadline, self.trials_left, self.searches = seconds and core.now() + seconds, trials, {}
+  self.deadline = seconds and core.now() + SEARCH_SHARE * seconds
+  self.due, self.trials_left, self.searches = seconds and core.now() + seconds, trials, {}
 end
 
 --- Says what the weights of the stages to come add up to.
@@ -68,6 +71,11 @@ end
 ---@return boolean
 function Session:is_spent()
   return core.now() >= (self.deadline or math.huge) or (self.trials_left or 1) <= 0
+end
+
+---@return boolean
+function Session:is_overdue()
+  return core.now() >= (self.due or math.huge)
 end
 
 --- As cl.explain_gemm, but nil, message, kind if the plan does not suit.
@@ -96,9 +104,10 @@ end
 ---@private
 ---@param product switchcl.Product
 ---@param plans switchcl.GemmPlan[]
+---@param within number? seconds, if fewer than the timeout
 ---@return table<integer, switchcl.Outcome>
-function Session:compile(product, plans)
-  local tasks, failures, seconds = {}, {}, self.common.timeout
+function Session:compile(product, plans, within)
+  local tasks, failures, seconds = {}, {}, math.min(self.common.timeout, within or math.huge)
   for i, plan in ipairs(plans) do tasks[i] = { product = product, plan = plan } end
   for i, late in pairs(self.ahead:compile(tasks, seconds)) do
     failures[i] = late and { status = "timeout",
@@ -158,7 +167,7 @@ function Session:search(stage)
     strategy = common.strategy, seed = common.seed, progress = common.progress,
     journal = common.journal and ("%s-%s.jsonl"):format(common.journal, (title:gsub(" ", "-"))),
     configure = function(params) return { kernel = stage.kernel(params) } end,
-    compile = function(plans) return self:compile(product, plans) end,
+    compile = function(plans, within) return self:compile(product, plans, within) end,
   }
   self.searches[#self.searches + 1] = result
   self.trials_left = self.trials_left and self.trials_left - #result.trials
@@ -177,7 +186,8 @@ end
 function Session:duel(product, challenger, holder)
   if challenger == holder then return { wins = false } end
   self:use(product)
-  local samples, failed = self.worker:race({ { kernel = challenger }, { kernel = holder } }, ROUNDS)
+  local samples, failed = self.worker:race({ { kernel = challenger }, { kernel = holder } }, ROUNDS,
+    function(so_far) return measure.has_lost(so_far[1], so_far[2]) end)
   if not samples then
     local time = failed == 2 and self:try(product, challenger).time or nil
     return { wins = time ~= nil, time = time }
