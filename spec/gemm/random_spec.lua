@@ -8,7 +8,9 @@ local LAYOUTS = { "NN", "NT", "TN", "TT" }
 describe("random products", function()
   before_each(function() math.randomseed(2024) end)
 
-  -- PoCL takes seconds to build each variant, so it gets fewer types than the others.
+  -- PoCL takes seconds to build each variant, so it gets fewer types than the others, and one
+  -- layout for CLBlast. Kernels do not depend on where their driver runs, so in this process
+  -- each runtime repeats only the first trial.
   local NATIVE = {
     pocl = { "f32", "c64" },
     rusticl = { "f32" },
@@ -16,19 +18,21 @@ describe("random products", function()
     ["oclgrind-rt"] = { "f32" },
   }
 
-  devices.each(function(label, device, runtime)
+  devices.each(function(label, device, runtime, isolate)
     local largest = runtime == "pocl" and 150 or runtime == "rusticl" and 80 or 20
+    local count = not isolate and 1 or runtime:find "^oclgrind" and 8 or 4
     for _, dtype in ipairs(NATIVE[runtime]) do
       it(("are right in native %s %s"):format(dtype, label), function()
-        for _ = 1, runtime == "pocl" and 10 or 6 do
+        for _ = 1, count do
           trial.run(device(), { dtype = dtype, backend = "native", largest = largest })
         end
       end)
     end
 
     it("are right in CLBlast's f32 " .. label, function()
-      for _ = 1, 6 do
-        trial.run(device(), { dtype = "f32", backend = "clblast", largest = largest })
+      for _ = 1, count do
+        trial.run(device(), { dtype = "f32", backend = "clblast", largest = largest,
+          layout = runtime == "pocl" and "NN" or nil })
       end
     end)
   end)

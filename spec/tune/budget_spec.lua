@@ -1,8 +1,10 @@
 -- Budgets of seconds, on a made-up clock.
+local Session = require "switchcl.tune.gemm.session"
 local Space = require "switchcl.tune.space"
 local cl = require "switchcl"
 local core = require "switchcl.core"
 local devices = require "spec.support.devices"
+local native = require "switchcl.tune.gemm.native"
 local search = require "switchcl.tune.search"
 
 describe("a budget of seconds", function()
@@ -55,9 +57,27 @@ describe("a budget of seconds", function()
   end)
 end)
 
-describe("a budget that is too short for GEMM", function()
-  it("tunes nothing, and says so for each back end", function()
-    local tunings = cl.tune_gemm { device = devices.shared("oclgrind", true), budget = 1e-6 }
+describe("a short budget for GEMM", function()
+  it("has room for another family only with a few trials for each", function()
+    for trials, wanted in pairs { [3] = { "gpu" }, [4] = { "cpu", "gpu" } } do
+      local session <close> = Session.new { device = devices.shared("oclgrind", true), jobs = 1 }
+      local surveyed = {}
+      function session.try(_, _, kernel)
+        surveyed[#surveyed + 1] = kernel:match "^%a+"
+        return { time = 1 }
+      end
+      function session.search() return {} end
+      session:allow(nil, trials)
+      native(session, { m = 8, n = 8, k = 8, dtype = "f32", out = "f32" }, "gpu")
+      table.sort(surveyed)
+      assert.same(wanted, surveyed)
+    end
+  end)
+
+  it("runs only the probes, and says so for each back end", function()
+    local device = devices.shared("oclgrind", true)
+    local tunings = cl.tune_gemm { device = device, budget = 1e-6 }
+    assert.is_true(device:verdict "odd-unroll")
     assert.equal(2, #tunings)
     for _, tuning in ipairs(tunings) do
       assert.same({}, tuning.searches)

@@ -16,7 +16,13 @@ end
 
 describe("tuning GEMM on PoCL", function()
   local device
-  lazy_setup(function() device = assert(cl.open "pocl") end)
+  lazy_setup(function()
+    device = assert(cl.open "pocl")
+    -- Each probe is a build; budget_spec.lua sees that tuning runs those that are missing.
+    for _, probe in ipairs { "vector-arrays", "odd-unroll", "f64" } do
+      device:set_verdict(probe, true)
+    end
+  end)
   before_each(forget_all)
   lazy_teardown(forget_all)
 

@@ -4,15 +4,21 @@ local plans = require "switchcl.tune.gemm.plans"
 
 local HOPELESS = 3 -- times the fastest family
 local CONTENDERS = 3
+local LEAST_TRIALS = 3 -- for each family, before another is looked at
 
+--- The family in use comes first, and is the only one if the budget is too short for more.
 ---@param session switchcl.GemmSession
 ---@param product switchcl.Product
+---@param current string
 ---@return { stage: switchcl.Stage, time: number? }[]
-local function survey(session, product)
-  local entries = {}
+local function survey(session, product, current)
+  local entries, families, _, in_use = {}, {}, plans.parse(current)
   for _, family in ipairs(core.gemm_families()) do
+    table.insert(families, family.name == in_use and 1 or #families + 1, family)
+  end
+  for _, family in ipairs(families) do
     local choice = family.name ~= "clblast" and session:explain(product, { kernel = family.name })
-    if choice and next(family.params) and not session:is_spent() then
+    if choice and next(family.params) and session:affords(#entries * LEAST_TRIALS) then
       local defaults = plans.parse(choice.kernel)
       for name, value in pairs(defaults) do table.insert(family.params[name], value) end
       entries[#entries + 1] = {
@@ -28,9 +34,10 @@ end
 --- Returns the kernels to put forward, best first.
 ---@param session switchcl.GemmSession
 ---@param product switchcl.Product
+---@param current string
 ---@return string[]
-return function(session, product)
-  local entries, fastest, stages, total = survey(session, product), math.huge, {}, 0
+return function(session, product, current)
+  local entries, fastest, stages, total = survey(session, product, current), math.huge, {}, 0
   for _, entry in ipairs(entries) do fastest = math.min(fastest, entry.time or math.huge) end
   for _, entry in ipairs(entries) do
     if (entry.time or math.huge) <= HOPELESS * fastest then

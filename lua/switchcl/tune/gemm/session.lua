@@ -35,6 +35,7 @@ local FLIPS = { {}, { flip_a = true }, { flip_b = true }, { flip_a = true, flip_
 ---@field private due number? for the checks that follow them
 ---@field private trials_left integer?
 ---@field private weight_left number
+---@field private slowest number seconds that a call of `try` has taken
 ---@field private subjects table<switchcl.Product, switchcl.Subject>
 ---@field private explained table the last product that was asked about, and its arrays
 local Session = {}
@@ -46,7 +47,7 @@ function Session.new(common)
   local worker = Worker.new(common.device, common.timeout)
   return setmetatable({ device = common.device, common = common, worker = worker,
     ahead = Ahead.new(worker.opening, common.jobs), subjects = setmetatable({}, { __mode = "k" }),
-    explained = {}, searches = {} }, Session)
+    explained = {}, searches = {}, slowest = 0 }, Session)
 end
 
 function Session:__close()
@@ -68,9 +69,17 @@ function Session:expect(weight)
   self.weight_left = weight
 end
 
+--- Whether the searches have room for more than that many trials, were each as slow as the slowest.
+---@param trials integer
+---@return boolean
+function Session:affords(trials)
+  return core.now() + trials * self.slowest < (self.deadline or math.huge)
+    and (self.trials_left or math.huge) > trials
+end
+
 ---@return boolean
 function Session:is_spent()
-  return core.now() >= (self.deadline or math.huge) or (self.trials_left or 1) <= 0
+  return not self:affords(0)
 end
 
 ---@return boolean
@@ -121,7 +130,10 @@ end
 ---@return switchcl.Outcome
 function Session:try(product, kernel)
   self:use(product)
-  return self.worker:try({ kernel = kernel }, 0)
+  local began = core.now()
+  local outcome = self.worker:try({ kernel = kernel }, 0)
+  self.slowest = math.max(self.slowest, core.now() - began)
+  return outcome
 end
 
 ---@private
