@@ -143,6 +143,29 @@ describe("a journal", function()
     expect.error("argument", function() tune(folder .. "/j", changes) end, "another source")
   end)
 
+  it("notices a change in a struct that is passed by value", function()
+    local device, path = devices.shared("oclgrind", true), shell.folder() .. "/j"
+    local S = cl.struct("S", "int n;")
+    local function with(args)
+      return tune(path, { args = args, expect = { { 5 } }, launch = { global = 1 },
+        source = S.source .. "kernel void twice(global int *x, S s) { *x = s.n; }",
+        budget = { trials = 1 }, strategy = "exhaustive" })
+    end
+    local x = device:zeros(1, "i32")
+    assert.truthy(with { x, S { n = 5 } }.best)
+    assert.equal(1, with { x, S { n = 5 } }.resumed)
+    expect.error("argument", function() with { x, S { n = 6 } } end, "another input size")
+    expect.error("argument", function() with { device:structs(1, S) } end, "structs:bytes()")
+  end)
+
+  it("is refused if its version is another, or no number", function()
+    for version, reason in pairs { ["2"] = "version 2, not 1", ['{"n":1e7}'] = "damaged" } do
+      local path = shell.write(shell.folder() .. "/j",
+        ('{"format":"switchcl journal","identity":{},"version":%s}'):format(version))
+      expect.error("argument", function() tune(path) end, reason)
+    end
+  end)
+
   it("never writes over some other file", function()
     for _, text in ipairs { "my notes", ("["):rep(100000), '{"format":"switchcl journal"}' } do
       local path = shell.write(shell.folder() .. "/notes", text)

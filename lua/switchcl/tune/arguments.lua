@@ -1,5 +1,6 @@
 --- A kernel's arguments, kept on the host, from which each worker makes its own copies.
 local core = require "switchcl.core"
+local errors = require "switchcl.errors"
 local text = require "switchcl.tune.text"
 
 local GUARD = 4096 -- bytes after each array, which a kernel must leave alone
@@ -23,6 +24,12 @@ function Arguments.is_array(value)
   return getmetatable(value) == core.array.metatable
 end
 
+---@param value any
+---@return boolean
+local function is_struct(value)
+  return getmetatable(value) == core.struct_value.metatable
+end
+
 ---@param args any[]
 ---@return switchcl.Arguments
 function Arguments.new(args)
@@ -33,6 +40,9 @@ function Arguments.new(args)
       seen[value] = seen[value]
         or { bytes = value:to_bytes(), shape = value.shape, dtype = value.dtype }
       self.arrays[i] = seen[value]
+    elseif type(value) == "userdata" and (not is_struct(value) or value.device) then
+      errors.raise("argument", "argument %d cannot be copied to the tuner's device; pass an array "
+        .. "of structs as structs:bytes(), and no struct that holds a pointer", i)
     else
       self.values[i] = value
     end
@@ -45,6 +55,7 @@ end
 ---@return string
 function Arguments:describe()
   local function spell(value)
+    if is_struct(value) then value = value:to_bytes() end
     if type(value) == "string" then return ("%d bytes %x"):format(#value, core.checksum(value)) end
     if type(value) ~= "table" then return text.value(value) end
     local parts = {}

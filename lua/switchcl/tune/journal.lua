@@ -65,7 +65,9 @@ local function is_sound(entry, space)
     return space.values[i] ~= nil and space.values[i][index] ~= nil
   end
   if not is_list(entry.point, is_index) or #entry.point ~= #space.names then return false end
-  if not STATUSES[entry.status] or type(entry.elapsed) ~= "number" then return false end
+  if not STATUSES[entry.status] or not (entry.elapsed == 0 or is_time(entry.elapsed)) then
+    return false
+  end
   if entry.status ~= "ok" then return type(entry.reason) == "string" and not entry.time end
   return not entry.reason and is_time(entry.time) and is_list(entry.samples, is_time)
 end
@@ -81,8 +83,9 @@ local function check_header(path, header, identity)
   if not header or header.format ~= FORMAT or type(header.identity) ~= "table" then
     return refuse "is not a journal of switchcl's"
   end
+  if type(header.version) ~= "number" then refuse "has a damaged first line" end
   if header.version ~= VERSION then
-    refuse("has format version %s, not %d", json.encode(header.version), VERSION)
+    refuse("has format version %s, not %d", text.value(header.version), VERSION)
   end
   if math.type(header.batch) ~= "integer" or header.batch < 1 or header.batch > 64 then
     refuse "has a damaged first line"

@@ -1,0 +1,90 @@
+-- Seeded damage to the JSON that the tuner reads. Any error must be one of switchcl's own.
+local Session = require "switchcl.tune.gemm.session"
+local Space = require "switchcl.tune.space"
+local devices = require "spec.support.devices"
+local errors = require "switchcl.errors"
+local import = require "switchcl.tune.gemm.import"
+local records = require "switchcl.tune.records"
+local search = require "switchcl.tune.search"
+local shell = require "spec.support.shell"
+
+local AWKWARD = { "null", "true", "false", "0", "-1", "1.0", "2", "1e999", "-1e999", "1e308",
+  "1e-320", "9223372036854775807", '""', '"ok"', '"crash"', '"%s\\u0000"', '"\xff"', "[]", "{}",
+  "[1]", "[[1]]", "[null]", '[1,null,1]', '{"n":1e7}', '{"1":1}' }
+local VALUES = { '():"[^"]*"()', "():[%d.e+-]+()", "():%b[]()", "():%b{}()", "()[%[,][%d.e+-]+()" }
+
+local function pick(choices) return choices[math.random(#choices)] end
+
+-- Most changes put another value in a value's place, since few others leave it JSON.
+local function damaged(text)
+  for _ = 1, math.random(3) do
+    local places, at = {}, math.random(#text + 1)
+    for first, after in text:gmatch(pick(VALUES)) do places[#places + 1] = { first, after } end
+    if #places > 0 and math.random(4) > 1 then
+      local place = pick(places)
+      text = text:sub(1, place[1]) .. pick(AWKWARD) .. text:sub(place[2])
+    else
+      text = text:sub(1, at - 1) .. pick { "", string.char(math.random(0, 255)), "\n", '"', "[" }
+        .. text:sub(at + math.random(0, 5))
+    end
+  end
+  return text
+end
+
+-- FUZZ_RUNS makes it longer. Some copies must be accepted, and some refused.
+local function fuzz(sound, runs, read)
+  local path, accepted = shell.folder() .. "/input", 0
+  runs = tonumber(os.getenv "FUZZ_RUNS") or runs
+  math.randomseed(1)
+  for _ = 1, runs do
+    local text = damaged(sound)
+    os.remove(path)
+    assert(io.open(path, "wb")):write(text):close()
+    local ok, problem = xpcall(read, function(message)
+      return errors.split(message) == "argument" and "refused" or debug.traceback(message)
+    end, path)
+    if not ok and problem ~= "refused" then error(("%s\nfrom: %s"):format(problem, text), 0) end
+    accepted = accepted + (ok and 1 or 0)
+  end
+  assert.is_true(accepted > runs / 20 and accepted < runs, accepted)
+end
+
+describe("damaged JSON", function()
+  it("in a journal is refused or passed over, and every report can be made", function()
+    local worker = {}
+    function worker.try(_, params)
+      if params.A == 3 then return { status = "wrong", reason = "it is" } end
+      return { status = "ok", time = params.A, samples = { params.A, 2 }, build_time = 0.5 }
+    end
+    function worker.race(_, configurations)
+      return table.move({ { 1 }, { 1 }, { 1 }, { 1 }, { 1 } }, 1, #configurations, 1, {})
+    end
+    local function resume(path)
+      local result = search { title = "t", space = Space.new { A = { 1, 2, 3 }, B = { "x", "y" } },
+        device = { name = "", platform = "", version = "", driver = "" }, identity = {},
+        start = {}, worker = worker, ahead = { jobs = 2 }, journal = path,
+        budget = { seconds = 1000 }, strategy = pick { "annealing", "bayesian" },
+        configure = function(params) return params end, compile = function() return {} end,
+        launch_of = function() return "global 1" end }
+      for _, format in ipairs { "table", "csv", "t4", "html" } do result:report(format) end
+    end
+    local path = shell.folder() .. "/sound"
+    resume(path)
+    fuzz(shell.read(path), 500, resume)
+  end)
+
+  it("from CLBlast's tuners is refused, or makes a plan that keeps the rules", function()
+    local device = devices.shared("oclgrind", true)
+    stub(Session, "find_fault")
+    stub(records, "save", "a path")
+    finally(function()
+      Session.find_fault:revert()
+      records.save:revert()
+    end)
+    fuzz(([[{"kernel_family":"gemm_routine","precision":"32","best_time":"0.5","arg_m":"64",
+      "best_parameters":"PAD_DIMX=8 PAD_DIMY=8 PAD_WPTX=1 PAD_WPTY=2 XGEMM_MIN_INDIRECT_SIZE=90",
+      "device":%q,"results":[{"time":1}]}]]):format(device.name), 1000, function(path)
+      import(device, { path })
+    end)
+  end)
+end)

@@ -1,0 +1,114 @@
+// The target whose input is all that a host hears from its workers during a short job. The linker
+// sends three of the library's calls here, so that no process is started.
+#include "fuzz.h"
+
+#include "isolate/process.h"
+
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+static swcl_text *recording;
+static struct {
+  bool on;
+  const char *bytes;
+  size_t length;
+} replay;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker gives these names
+__typeof__(recv) __real_recv, __wrap_recv;
+__typeof__(swcl_process_start) __real_swcl_process_start, __wrap_swcl_process_start;
+__typeof__(swcl_process_stop) __real_swcl_process_stop, __wrap_swcl_process_stop;
+
+static bool is_channel(int socket) {
+  int type = 0;
+  getsockopt(socket, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type});
+  return type == SOCK_STREAM;
+}
+
+enum { MADE_UP_CHANNEL = -2 };
+
+ssize_t __wrap_recv(int socket, void *bytes, size_t length, int flags) {
+  if (socket != MADE_UP_CHANNEL) {
+    ssize_t count = __real_recv(socket, bytes, length, flags);
+    if (recording && count > 0 && is_channel(socket))
+      swcl_text_add(recording, bytes, (size_t)count);
+    return count;
+  }
+  if (length > replay.length) length = replay.length;
+  memcpy(bytes, replay.bytes, length);
+  replay.bytes += length;
+  replay.length -= length;
+  return (ssize_t)length;
+}
+
+swcl_status __wrap_swcl_process_start(swcl_process *process, const char *library,
+                                      const swcl_strings *env, bool compiles, swcl_error *error) {
+  if (!replay.on) return __real_swcl_process_start(process, library, env, compiles, error);
+  *process = (swcl_process){.supervisor = -1, .channel = MADE_UP_CHANNEL, .lifeline = -1};
+  process->shared =
+      mmap(NULL, sizeof(swcl_shared), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  PROMISE(process->shared != MAP_FAILED);
+  return SWCL_OK;
+}
+
+void __wrap_swcl_process_stop(swcl_process *process, bool failed) {
+  if (process->channel != MADE_UP_CHANNEL) {
+    __real_swcl_process_stop(process, failed);
+    return;
+  }
+  if (process->shared) munmap(process->shared, sizeof(swcl_shared));
+  process->shared = NULL;
+  process->supervisor = 0;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+typedef struct {
+  swcl_device *device;
+  swcl_program *program;
+  swcl_kernel *kernel;
+  swcl_array *array;
+  swcl_event *event;
+} job;
+
+static swcl_status work(job *self, swcl_error *error) {
+  static const char source[] = "kernel void k(global int *x, int y) { x[0] = y; }";
+  swcl_runtime_options options = {.isolate = true};
+  SWCL_TRY(swcl_device_open("oclgrind", 0, &options, &self->device, error));
+  SWCL_TRY(swcl_program_build(self->device, source, strlen(source), NULL, &self->program, error));
+  SWCL_TRY(swcl_kernel_create(self->program, "k", &self->kernel, error));
+  SWCL_TRY(swcl_array_create(self->device, SWCL_I32, 0, NULL, &self->array, error));
+  const swcl_argument arguments[] = {{.kind = SWCL_ARG_ARRAY, .array = self->array},
+                                     {.kind = SWCL_ARG_SCALAR}};
+  SWCL_TRY(swcl_kernel_launch(self->kernel, &(swcl_range){1, {1}, {1}, {0}}, arguments,
+                              SWCL_COUNT(arguments), &self->event, error));
+  swcl_event_seconds(self->event, &(double){0}, error); // a device may lack a timer
+  SWCL_TRY(swcl_array_read(self->array, &(int32_t){0}, sizeof(int32_t), error));
+  return swcl_device_finish(self->device, error);
+}
+
+static bool run_job(void) {
+  job self = {0};
+  swcl_error error;
+  setenv("SWITCHCL_CACHE_MB", "0", 1); // so that every job asks the same questions
+  swcl_status status = work(&self, &error);
+  PROMISE(status == SWCL_OK || (error.kind == status && error.message[0]));
+  swcl_event_release(self.event);
+  swcl_array_release(self.array);
+  swcl_kernel_release(self.kernel);
+  swcl_program_release(self.program);
+  swcl_device_release(self.device);
+  return status == SWCL_OK;
+}
+
+void fuzz_record_replies(swcl_text *replies) {
+  recording = replies;
+  PROMISE(run_job());
+  recording = NULL;
+}
+
+bool fuzz_replies(const char *input, size_t length) {
+  replay.on = true;
+  replay.bytes = input;
+  replay.length = length;
+  return run_job();
+}
