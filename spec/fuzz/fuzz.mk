@@ -25,7 +25,7 @@ PARSERS ?= icd cache probe records npy options source plan expression struct rep
 FUZZ_SECONDS ?= 60
 
 guided-objects: | packages
-	+@$(MAKE) --no-print-directory BUILD=$(GUIDED) CC=clang CFLAGS="$(GUIDED_CFLAGS)" -s \
+	+@$(MAKE) --no-print-directory BUILD=$(GUIDED) CC=clang CFLAGS="$(GUIDED_CFLAGS)" \
 	  $(call fuzz_objects,$(GUIDED))
 
 $(call fuzz_objects,$(GUIDED)): guided-objects ;
@@ -37,6 +37,6 @@ fuzz: all $(GUIDED)/fuzz
 	@for parser in $(PARSERS); do \
 	  echo "  FUZZ $$parser" && mkdir -p $(GUIDED)/corpus/$$parser && \
 	  FUZZ_PARSER=$$parser FUZZ_FOLDER=$(abspath $(GUIDED))/corpus/$$parser $(IN_BUILD) $(GUIDED)/fuzz \
-	    -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_final_stats=1 \
-	    -artifact_prefix=$(GUIDED)/$$parser- $(GUIDED)/corpus/$$parser \
+	    -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+	    -artifact_prefix=$(abspath $(GUIDED))/$$parser- $(GUIDED)/corpus/$$parser \
 	    $$(ls -d spec/fuzz/seeds/$$parser spec/store/samples/$$parser 2> /dev/null) || exit; done

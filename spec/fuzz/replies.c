@@ -91,7 +91,7 @@ static bool run_job(void) {
   swcl_error error;
   setenv("SWITCHCL_CACHE_MB", "0", 1); // so that every job asks the same questions
   swcl_status status = work(&self, &error);
-  PROMISE(status == SWCL_OK || (error.kind == status && error.message[0]));
+  PROMISE(status == SWCL_OK || error.kind == status); // its message may be the worker's, and empty
   swcl_event_release(self.event);
   swcl_array_release(self.array);
   swcl_kernel_release(self.kernel);
