@@ -35,6 +35,7 @@ local REFERENCE_TYPES = {
   source = "string?", kernel = "string?", params = "table?", launch = "function|table?",
 }
 local TOLERANCE_TYPES = { relative = "number?", absolute = "number?" }
+local PLAIN = { number = true, string = true, boolean = true }
 
 ---@param given switchcl.TuneOptions
 local function check_rest(given)
@@ -52,8 +53,11 @@ local function check_rest(given)
     if given.params[name] then
       errors.raise("argument", "%s is both a parameter and a define", name)
     end
-    if type(value) == "function" or type(value) == "userdata" then
-      errors.raise("argument", "the define %s must be a number, a string or a boolean", name)
+    for _, part in pairs(type(value) == "table" and value or { value }) do -- as { unsigned = }
+      if not PLAIN[type(part)] then
+        errors.raise("argument", "the define %s must be a number, a string or a boolean, got %s",
+          name, type(value))
+      end
     end
   end
 end

@@ -86,6 +86,9 @@ function options.read(given, own, what, default_device)
     errors.raise("argument", "strategy must be one of %s; got '%s'",
       table.concat(text.keys(strategies), ", "), given.strategy)
   end
+  if given.journal and given.journal:find "\0" then
+    errors.raise("argument", "the journal's path holds a NUL byte")
+  end
   local progress = given.progress
   if progress == nil then progress = core.stderr_is_terminal() end
   local common = {
@@ -100,7 +103,7 @@ function options.read(given, own, what, default_device)
     device = given.device or default_device(),
   }
   if getmetatable(common.device) ~= core.device.metatable then
-    errors.raise("argument", "device must come from cl.open")
+    errors.raise("argument", "device must come from cl.open, got %s", common.device)
   end
   if common.device.closed then errors.raise("closed", "cannot tune on %s", common.device) end
   return common
