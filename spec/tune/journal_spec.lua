@@ -133,12 +133,14 @@ describe("a journal", function()
     end)
   end)
 
-  it("notices a change in an included header", function()
+  it("notices a change in an included header, but not in how it was saved", function()
     local folder = shell.folder()
     local changes = { source = '#include "own.h"\n' .. support.SOURCE, include = { folder },
       budget = { trials = 1 }, strategy = "exhaustive" }
     shell.write(folder .. "/own.h", "#define OWN 1\n")
     assert.truthy(tune(folder .. "/j", changes).best)
+    shell.write(folder .. "/own.h", "\u{feff}#define OWN 1\r\n")
+    assert.equal(1, tune(folder .. "/j", changes).resumed)
     shell.write(folder .. "/own.h", "#define OWN 2\n")
     expect.error("argument", function() tune(folder .. "/j", changes) end, "another source")
   end)

@@ -106,11 +106,8 @@ static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_
       (double)problem->batch * (double)problem->m * (double)problem->n * (double)problem->k;
   int64_t cores = problem->device->about.info.compute_units;
   if (work < (double)cores * 0x1p17) cores = 1 + (int64_t)(work / 0x1p17); // waking one costs more
-  swcl_native_launch launch = {.name = "cpu.cl",
-                               .source = {cpu_source},
-                               .group = 1,
-
-                               .k_step = values[KC]};
+  swcl_native_launch launch = {
+      .name = "cpu.cl", .source = {cpu_source}, .group = 1, .k_step = values[KC]};
   int64_t tiles = swcl_ceil_div(problem->m, 256) * swcl_ceil_div(problem->n, values[NC]);
   launch.slices = swcl_slice_count(problem, values[SPLIT], tiles, cores,
                                    swcl_max(256, 4 * swcl_min(problem->m, problem->n)));

@@ -82,15 +82,6 @@ swcl_array swcl_spread(const swcl_array *array, const bool present[3], int64_t b
   return result;
 }
 
-swcl_array swcl_transposed(swcl_array array) {
-  swcl_layout *to = &array.layout, from = *to;
-  for (size_t i = 1; i <= 2; i++) {
-    to->shape[i] = from.shape[3 - i];
-    to->strides[i] = from.strides[3 - i];
-  }
-  return array;
-}
-
 swcl_status swcl_read_factor(const char *name, const swcl_scalar *given, double otherwise,
                              swcl_dtype in, swcl_scalar *factor, swcl_error *error) {
   char element[SWCL_MAX_ELEMENT];

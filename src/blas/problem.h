@@ -46,7 +46,9 @@ int64_t swcl_longest_sum(const swcl_device *device);
 
 // A view with three dimensions, of which those that are `present` are the array's own.
 swcl_array swcl_spread(const swcl_array *array, const bool present[3], int64_t batch);
-swcl_array swcl_transposed(swcl_array array);
+static inline swcl_array swcl_transposed(swcl_array array) {
+  return (swcl_array){array.buffer, swcl_layout_transposed(&array.layout)};
+}
 
 // Between a matrix and an array of three dimensions. The first is false if BLAS has no such layout.
 bool swcl_matrix_from(const swcl_array *array, swcl_matrix *matrix);

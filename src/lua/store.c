@@ -34,4 +34,5 @@ static int lock_file(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg store_functions[] = {{"lock_file", lock_file}, {"store", describe}, {"clear_cache", clear_cache}, {0}};
+const luaL_Reg store_functions[] = {
+    {"lock_file", lock_file}, {"store", describe}, {"clear_cache", clear_cache}, {0}};

@@ -54,6 +54,7 @@ local function fingerprint(given)
   local texts, seen = { given.source }, {}
   local folders = { given.name and given.name:match "^(.*)/" or "." }
   for i, source in ipairs(texts) do -- the list grows
+    texts[i] = source:gsub("^\u{feff}", ""):gsub("\r\n?", "\n") -- as the compiler gets it
     for header in source:gmatch '#%s*include%s*["<]([^">\n]+)' do
       for _, folder in ipairs { folders[i], table.unpack(include --[[@as string[] ]]) } do
         local path = header:find "^/" and header or ("%s/%s"):format(folder, header)
