@@ -104,7 +104,7 @@ function Journal:claim()
   local file, problem = io.open(self.path, "a+b")
   if not file then errors.raise("argument", "cannot open the journal %s", problem) end
   self.file = assert(file)
-  if not core.lock_file(file) then
+  if not core.lock_file(self.file) then
     errors.raise("argument", "the journal %s is in use by another search; wait for that to end, "
       .. "or name another file", self.path)
   end
