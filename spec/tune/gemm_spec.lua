@@ -33,7 +33,7 @@ describe("tuning GEMM on PoCL", function()
 
   local function tune_native()
     return cl.tune_gemm { device = device, dtype = "f64", shape = { 300, 300, 300 },
-      backend = "native", budget = { trials = 1 }, progress = false }[1]
+      backend = "native", budget = { trials = 1 }, timeout = 200, progress = false }[1]
   end
 
   it("replaces a slow native kernel for every later product, but not a kernel with itself",
@@ -63,7 +63,7 @@ describe("tuning GEMM on PoCL", function()
     start_slow()
     local prefix = shell.folder() .. "/run"
     local output, status = shell.run(("switchcl tune --runtime pocl --dtype f64 --shape 300 --json "
-      .. "--backend clblast --trials 2 --report %s"):format(shell.quote(prefix)))
+      .. "--backend clblast --trials 2 --timeout 200 --report %s"):format(shell.quote(prefix)))
     assert.equal(0, status, output)
     local tuning = json.decode(output)[1]
     assert.truthy(tuning.record, tuning.reason)
