@@ -9,6 +9,8 @@ summary='^([0-9]+) success.* ([0-9]+) fail.* ([0-9]+) error.* ([0-9]+) pending.*
 if [ $# = 1 ]; then
   name=$(echo "$1" | tr / -)
   log=$logs/$name.log
+  # A spec that wants cold caches means ours. Without its own, Mesa takes seconds to start.
+  export MESA_SHADER_CACHE_DIR="$(cd "$BUILD/spec" && pwd)/mesa"
   start=$(date +%s)
   SWITCHCL_SPEC_DATA=$name spec/support/env.sh busted --lua="$LUA" "$1" > "$log" 2>&1 < /dev/null
   status=$?
