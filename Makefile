@@ -26,7 +26,7 @@ all: $(LIBRARY) $(WORKER) $(STAND_IN) $(MODULE) $(SCRIPTS) $(COMMAND)
 
 # Only these goals install packages, and nothing is compiled until they have.
 NEEDS := $(filter demo octave-package test test-programs test-ports test-install test-bare bench \
-  lint,$(MAKECMDGOALS))
+  fuzz lint,$(MAKECMDGOALS))
 packages:
 	@$(if $(NEEDS),spec/support/packages.sh $(NEEDS))
 

@@ -18,6 +18,7 @@ for goal; do
   test-install) wanted="$wanted $run lua-busted luarocks git zip" ;;
   test-bare) wanted="$wanted debootstrap" ;;
   bench) wanted="$wanted $run libopenblas-dev octave octave-dev python3-pyopencl" ;;
+  fuzz) wanted="$wanted $run clang libclang-rt-dev" ;;
   lint) wanted="$wanted clang-format clang-tidy lua-check octave-dev $examples" ;;
   esac
 done
