@@ -3,16 +3,25 @@ local sanitized = require "spec.harden.sanitized"
 
 -- Those that reach the most code for their time. A thorough run takes all.
 local QUICK = {
-  "compute/device", "compute/kernel", "compute/program", "embed/portable", "gemm/semantics",
-  "harden/misuse", "isolate/entries", "isolate/recovery",
+  "array/shape", "compute/device", "compute/kernel", "compute/program", "compute/struct",
+  "compute/view_argument", "embed/portable", "gemm/semantics", "harden/misuse", "isolate/entries",
+  "isolate/recovery", "npy/npy",
 }
+
+-- These allocate little enough to run with a collector that never pauses.
+local INCREMENTAL = { ["compute/device"] = true, ["compute/kernel"] = true }
+if sanitized.THOROUGH then
+  for _, name in ipairs(QUICK) do INCREMENTAL[name] = true end
+end
 
 -- Words from the names of tests that cannot pass in this build; true for a whole file.
 local LEFT_OUT = {
   -- These start the sanitizers themselves, or test files and not code.
   ["harden/address"] = true, ["harden/faults"] = true, ["harden/threads"] = true,
-  ["harden/architecture"] = true, setup = true,
-  ["loader/entries"] = { "what is shipped" },
+  ["harden/architecture"] = true, setup = true, ["loader/entries"] = { "what is shipped" },
+  -- These load the library into programs that were built without a sanitizer.
+  ["embed/run"] = { "clinfo", "no .icd file", "a program's calls" }, ["embed/source"] = true,
+  ["harden/samples"] = true, ["install/install"] = true,
 }
 
 local names = QUICK
@@ -22,8 +31,9 @@ end
 
 describe("under AddressSanitizer and UndefinedBehaviorSanitizer,", function()
   for _, name in ipairs(names) do
-    if LEFT_OUT[name] ~= true then
-      sanitized.spec(it, "asan", "spec/" .. name .. "_spec.lua", LEFT_OUT[name])
+    if LEFT_OUT[name] ~= true and not name:find "^octave/" then -- Octave is such a program too
+      sanitized.spec(it, "asan", "spec/" .. name .. "_spec.lua", LEFT_OUT[name],
+        INCREMENTAL[name] and "incremental")
     end
   end
 end)

@@ -13,6 +13,8 @@ reports=$(mktemp -d "$BUILD/spec/reports.XXXXXX") || exit
 # for signals, which a sanitizer would then take for its own.
 common="log_path='$reports/report':handle_segv=0:handle_sigbus=0:handle_sigfpe=0"
 common="$common:use_sigaltstack=0:allocator_may_return_null=1:print_suppressions=0"
+# They guess where glibc keeps a library's thread-local data, and crash when the guess is wrong.
+common=$common:intercept_tls_get_addr=0
 export ASAN_OPTIONS="$common:verify_asan_link_order=0:detect_stack_use_after_return=1"
 ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=16:malloc_context_size=12 # for speed
 export LSAN_OPTIONS="suppressions='$here/leaks.supp'"

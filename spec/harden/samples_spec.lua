@@ -74,23 +74,29 @@ local function has_script(line)
   return "test -f " .. shell.quote(TOP .. "/" .. assert(line:match "spec/[%w_/]+%.[lp]%a+"))
 end
 
--- Lines that would take minutes, or change the system, and what stands in for each.
-local STAND_INS = {
-  { "^make%f[%A]", has_goal }, { "^sudo make ", has_goal }, { "^spec/support/env.sh ", has_script },
+local function as_written(line) return line end
+local function left_out() return "true" end
+
+-- What runs for a line. Some would take minutes, or change the system.
+local SHELL_RULES = {
   { "^switchcl tune %-", function(line) return line .. " --help" end },
-  { "^pip install ", function() return "true" end },
-  { "^octave ", function() return "true" end },
+  { "^switchcl ", as_written }, { "^export ", as_written }, { "^%u+=%S*$", as_written },
+  { "^make%f[%A]", has_goal }, { "^sudo make ", has_goal }, { "^spec/support/env.sh ", has_script },
+  { "^pip install ", left_out }, { "^sudo apt ", left_out }, { "^octave ", left_out },
+  { "^$", left_out },
 }
 
-local function run_shell(_, sample)
-  local lines = {}
-  for i, line in ipairs(sample) do
-    lines[i] = line
-    for _, rule in ipairs(STAND_INS) do
-      if line:find(rule[1]) then lines[i] = rule[2]((line:gsub("%s+#.*", ""))) end
-    end
+local function command_for(line)
+  for _, rule in ipairs(SHELL_RULES) do
+    if line:find(rule[1]) then return rule[2](line) end
   end
-  run(table.concat(lines, "\n"))
+  error("SHELL_RULES does not say whether this is safe to run: " .. line)
+end
+
+local function run_shell(_, sample)
+  local commands = {}
+  for i, line in ipairs(sample) do commands[i] = command_for((line:gsub("%s*%f[#]# .*", ""))) end
+  run(table.concat(commands, "\n"))
 end
 
 describe("the samples", function()

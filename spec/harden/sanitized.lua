@@ -13,7 +13,8 @@ function sanitized.run(build, command, env)
 end
 
 -- Defines a test that runs a spec file, but for the tests whose names hold one of `left_out`.
-function sanitized.spec(it, build, path, left_out)
+-- spec/support/collector.lua reads `collector`.
+function sanitized.spec(it, build, path, left_out, collector)
   it(path, function()
     local command = "busted --lua=lua5.4 " .. path
     for _, words in ipairs(left_out or {}) do
@@ -21,7 +22,8 @@ function sanitized.spec(it, build, path, left_out)
     end
     local data = shell.folder()
     local output = sanitized.run(build, "env XDG_DATA_HOME=" .. shell.quote(data) .. " " .. command,
-      { SWITCHCL_SPEC_RUNTIME = not sanitized.THOROUGH and "oclgrind" or nil })
+      { SWITCHCL_SPEC_RUNTIME = not sanitized.THOROUGH and "oclgrind" or nil,
+        SWITCHCL_SPEC_COLLECTOR = collector })
     assert.matches("\n[1-9]%d* success", output)
   end)
 end

@@ -1,0 +1,295 @@
+-- Every public function, with the kinds of its parameters. `uncalled` says why one is not also
+-- called with good values.
+local P = require "spec.harden.misuse.parameters"
+local cl = require "switchcl"
+local core = require "switchcl.core"
+local shell = require "spec.support.shell"
+
+local optional, options, kind = P.optional, P.options, P.kind
+local api = {}
+
+local folder = shell.folder()
+local SOURCE = "kernel void k(global float *x, int n, float2 pair, local int *spare) {}"
+local built = assert(P.dev:build(SOURCE))
+
+local device, matrix, vector = P.device, P.array(), P.array { 2 }
+local program = P.object(function(owner) return owner:build(SOURCE) end)
+local kernel = P.object(function() return built:kernel "k" end)
+local event = P.object(function(owner) return owner:time(owner.finish, owner) end)
+local expression = P.object(function() return cl.elementwise "y = a * x" end)
+local dtype, seed, timeout = optional(P.dtype), optional(P.integer, 1), optional(P.seconds)
+
+local function describe() return cl.struct("Pair", "int n; float xy[2];") end
+local Pair = describe()
+local struct_type, struct_value = P.object(describe), P.object(function() return Pair {} end)
+local struct_array = P.object(function(owner) return owner:structs(2, Pair) end)
+
+for name, object in pairs { device = P.closable_device, array = matrix, program = program,
+  kernel = kernel, event = event, expression = expression, struct_type = struct_type,
+  struct_value = struct_value, struct_array = struct_array } do
+  api[name .. ".close"] = { P.open_or_closed(object) }
+end
+
+-- ---- Runtimes and devices
+
+local env = kind(nil, optional(kind(nil, P.other_than "table")), {
+  { { "A=1" }, "number" }, { { A = {} }, "table" }, { { ["A=B"] = "1" }, "A=B" } })
+
+for _, name in ipairs { "now", "store", "gemm_families", "device" } do api["cl." .. name] = {} end
+api["cl.clear_cache"] = { uncalled = "other specs share the cache" }
+api["cl.runtimes"] = { optional(options { timeout = timeout, env = env }), uncalled = "slow" }
+
+local opening = options { runtime = optional(P.text(), "oclgrind"), device = optional(P.count),
+  isolate = optional(P.boolean, false), timeout = timeout, env = env }
+api["cl.open"] = { optional(P.without(opening, "string"), opening.good) }
+api["cl.use"] = { device }
+api["cl.wrap_queue"] = { P.with(P.handle, P.dev:handles().queue) }
+
+api["device.finish"] = { device }
+api["device.handles"] = { device }
+api["device.output"] = { P.open_or_closed(device) }
+api["device.verdict"] = { P.open_or_closed(device), P.text "misuse" }
+api["device.set_verdict"] = { device, P.text "misuse", P.truth, optional(P.text()) }
+api["device.time"] = { device, P.callback }
+api["event.seconds"] = { event }
+api["probes.run"] = { device, uncalled = "slow", optional(kind(nil, P.other_than "table", {
+  { { "nonesuch" }, "nonesuch" }, { { kernel = true }, "list" } })) }
+
+-- ---- Making arrays
+
+local lent = P.dev:zeros(4)
+local missing = { { folder .. "/missing/a.npy", "No such file" } }
+P.dev:zeros(1):save(folder .. "/a.npy")
+
+for _, name in ipairs { "empty", "zeros", "ones", "eye" } do
+  api["device." .. name] = { device, P.shape, dtype }
+end
+api["device.full"] = { device, P.shape, P.without(P.scalar, "boolean"), dtype }
+api["device.random"] = { device, P.shape, dtype, seed }
+api["device.normal"] = api["device.random"]
+api["device.range"] = { device, P.number, kind(3, P.number, { { math.huge, "finite" },
+  { 0 / 0, "finite" }, { math.maxinteger, "overflow" } }),
+  kind(1, optional(P.without(P.number, "string")), { { 0, "cannot be 0" } }), dtype }
+api["device.array"] = { device, kind({ 1 }, P.other_than "number table", P.NESTED), dtype }
+api["device.from_bytes"] = { device, kind(("\0"):rep(16), P.string(), { { "short", "5" } }),
+  P.shape, dtype }
+api["device.wrap"] = { device, P.with(P.handle, (lent:handle())), P.shape, dtype, keeps = lent }
+api["device.load"] = { device, kind(folder .. "/a.npy", P.text(), missing) }
+
+-- ---- Arrays
+
+local index = kind(1, P.without(P.integer, "table"), {
+  { 0, "outside" }, { 3, "outside" }, { math.mininteger, "outside" },
+  { { 1, 2, 0 }, "cannot be 0" },
+  { { 1, 9 }, "outside" }, { { 1, 1.5 }, "1.5" }, { { frist = 1 }, "key" }, { P.CYCLIC, "table" } })
+local value = kind(1, P.other_than "number table string boolean", P.NESTED, { { "x", "bytes" } })
+local NO_AXIS = { { 0, "axis 0" }, { 3, "axis 3" }, { math.mininteger, "no axis" } }
+
+for _, name in ipairs { "t", "copy", "to_table", "to_bytes", "handle", "__len" } do
+  api["array." .. name] = { matrix }
+end
+api["array.to"] = { matrix, device }
+api["array.cast"] = { matrix, P.dtype }
+api["array.save"] = { matrix, kind(folder .. "/b.npy", P.text(), missing) }
+api["array.assign"] = { matrix, value }
+api["array.slice"] = { matrix, index, index }
+api["array.get"] = api["array.slice"]
+api["array.set"] = { matrix, index, value }
+api["array.__newindex"] = { matrix, P.without(index, "table"), value }
+api["array.transpose"] = { matrix, kind(nil, optional(P.integers()), NO_AXIS,
+  { { { 1, 1 }, "twice", "once" } }) }
+api["array.reshape"] = { matrix, kind(4, P.integers(), { { { -3 }, "-3", "negative" },
+  { { 1 << 40, 1 << 40 }, "overflow", "4 elements" }, { 5, "5" }, { { -1, -1 }, "-1" } }) }
+api["array.view"] = { matrix, P.mentioning("a view needs", options { shape = P.with(P.shape, 2),
+  strides = kind(1, P.integers(), { { math.maxinteger, "outside", "overflow" } }),
+  offset = kind(0, optional(P.integer), { { math.maxinteger, "outside", "overflow" } }) }) }
+api["cl.concatenate"] = { kind({ P.value(matrix) }, P.mentioning("list", P.other_than "table"), {
+  { { 1 }, "number" },
+  { { P.value(matrix), P.value(vector) }, "shape" }, { P.CYCLIC, "table" },
+  { { P.value(matrix), [3] = P.value(matrix) }, "list", "nil" } }),
+  kind(1, optional(P.integer), NO_AXIS) }
+
+-- ---- Computing
+
+local operand = kind(P.value(P.array(0)), P.without(P.array(0), "number boolean"))
+local second = kind(operand.good, P.without(P.second_array(0), "number boolean"),
+  { { P.value(P.array(3)), "shape", "broadcast" } })
+local axes = kind(nil, optional(P.integers()), NO_AXIS, P.FRACTIONAL)
+local reducing = optional(P.without(options {
+  axis = axes, keep = optional(P.boolean), dtype = dtype }, "number"))
+
+local TYPED = "most need types of their own"
+local WITH_THREE = { where = true, clamp = true }
+local WITH_TWO = [[ add sub mul div idiv mod fmod pow band bor bxor shl shr eq ne lt le gt ge land
+  lor lxor minimum maximum fmin fmax copysign complex atan2 hypot add_sat sub_sat mul_sat ]]
+local REDUCTIONS = [[ sum prod mean norm min max argmin argmax nanmin nanmax nanargmin nanargmax
+  any all ]]
+
+local function is_among(name, list) return list:find("%s" .. name .. "%s") end
+
+local function elementwise(name)
+  local entry = { operand, uncalled = name ~= "add" and TYPED or nil }
+  for i = 2, WITH_THREE[name] and 3 or is_among(name, WITH_TWO) and 2 or 1 do
+    entry[i] = name == "add" and second or operand
+  end
+  entry[#entry + 1] = optional(options { out = optional(P.array(0)) })
+  return entry
+end
+
+for name in pairs(core.functions) do
+  local uncalled = not name:find "sum$" and "each builds a kernel" or nil
+  api["array." .. name] = name == "dot" and { matrix, P.second_array(), reducing }
+    or is_among(name, REDUCTIONS) and { matrix, reducing, uncalled = uncalled }
+    or name:find "^cum" and { matrix, uncalled = uncalled,
+      optional(P.without(options { axis = axes, dtype = dtype }, "number")) }
+    or elementwise(name)
+  api["cl." .. name] = api["array." .. name]
+end
+for name in ("add sub mul div idiv mod pow band bor bxor shl shr"):gmatch "%l+" do
+  api["array.__" .. name] = { operand, operand, uncalled = TYPED }
+end
+api["array.__lt"] = { uncalled = "it always raises", { { operand.good, "a:lt(b)" } } }
+api["array.__le"] = api["array.__lt"]
+api["array.__unm"] = { operand }
+api["array.__bnot"] = { operand, uncalled = TYPED }
+
+api["cl.elementwise"] = { kind("x + 1", P.string(), { { "x +", "end" }, { "nope(x)", "nope" },
+  { ("("):rep(1000) .. "x" .. (")"):rep(1000), "nest", "deep" },
+  { (" "):rep(1 << 20), "at most" } }) }
+api["expression.__call"] = { expression, P.without(options {
+  a = P.without(P.scalar, "boolean nil"), x = P.without(operand, "nil"),
+  y = optional(P.without(P.array(0), "number boolean")) }, "nil number boolean") }
+
+-- ---- Structs
+
+local fields = kind({ n = 1 }, P.other_than "table", { { { nn = 1 }, "nn" },
+  { { n = 1.5 }, "1.5" }, { { n = 1 << 40 }, "1099511627776" }, { { n = "1" }, "string" },
+  { { xy = { 1 } }, "list of 2" }, { { xy = { P.CYCLIC, P.DEEP } }, "xy[1]" },
+  { P.CYCLIC, "no field" } })
+local place = kind(1, P.integer, { { 0, "0" }, { 4, "4" }, { math.mininteger, "-922" } })
+
+api["cl.struct"] = { kind("T", P.text(), { { "a b", "a b" } }),
+  kind("int x;", P.text(), { { "int x[-3];", "-" }, { "int x[1.5];", "." }, { "nope x;", "nope" },
+    { "int x[4294967296][4294967296];", "large", "MiB", "at most" }, { "T self;", "itself" } }),
+  struct_type }
+api["struct_type.__call"] = { struct_type, optional(fields) }
+api["struct_type.__eq"] = {} -- anything can be compared
+api["struct_value.to_table"] = { struct_value }
+api["struct_value.to_bytes"] = { struct_value }
+api["device.structs"] = { device, kind(2, P.without(P.count, "table"), {
+  { math.maxinteger, "cannot have 92" }, { { {}, [3] = {} }, "gap", "nil" }, { { 1 }, "values[1]" },
+  { P.CYCLIC, "no field" }, { P.DEEP, "no field" } }), struct_type }
+api["device.svm"] = { device, P.shape, dtype, uncalled = "Oclgrind has no SVM" }
+api["array.address"] = { matrix }
+for _, name in ipairs { "to_table", "bytes", "address", "__len" } do
+  api["struct_array." .. name] = { struct_array }
+end
+api["struct_array.get"] = { struct_array, place }
+api["struct_array.set"] = { struct_array, place, fields }
+api["struct_array.slice"] = { struct_array, index }
+api["struct_array.field"] = { struct_array, P.choice "n" }
+
+-- ---- Linear algebra
+
+local factor = optional(P.scalar)
+local product = options { c = optional(P.second_array()), alpha = factor, beta = factor,
+  dtype = dtype, backend = optional(P.choice()), math = optional(P.choice()),
+  kernel = optional(P.choice()) }
+api["cl.gemm"] = { matrix, kind(matrix.good, P.second_array(), { { P.value(P.array { 3, 2 }), "3" },
+  { P.value(P.array(nil, "i32")), "i32" } }), optional(product) }
+api["cl.explain_gemm"] = api["cl.gemm"]
+
+local BLAS_OPTIONS = { alpha = factor, beta = factor, triangle = optional(P.choice(), "upper"),
+  side = optional(P.choice()), diagonal = optional(P.choice()), conjugate = optional(P.boolean) }
+
+-- The operands (Matrix or Vector; in lower case if it may be left out), and the options.
+for name, signature in pairs {
+  axpy = "VV alpha", scal = "V alpha", gemv = "MVv alpha beta conjugate",
+  ger = "VVm alpha conjugate", symm = "MMm alpha beta triangle side",
+  hemm = "MMm alpha beta triangle side", syrk = "Mm alpha beta triangle",
+  herk = "Mm alpha beta triangle conjugate", trmm = "MM alpha triangle diagonal side conjugate",
+  trsv = "MV triangle diagonal conjugate", trsm = "MM alpha triangle diagonal side conjugate",
+} do
+  local entry, keys = { uncalled = name ~= "axpy" and "each builds kernels" or nil }, {}
+  for letter in signature:match "%a+":gmatch "." do
+    local array = (#entry == 0 and P.array or P.second_array)(letter:find "[Vv]" and 2 or nil)
+    entry[#entry + 1] = letter:find "%l" and optional(array, array.good) or array
+  end
+  for key in signature:gmatch " (%l+)" do keys[key] = BLAS_OPTIONS[key] end
+  entry[#entry + 1] = optional(options(keys), options(keys).good)
+  api["cl.blas." .. name] = entry
+end
+
+-- ---- Programs and kernels
+
+local building = {
+  timeout = timeout,
+  name = optional(P.text()), options = kind(nil, optional(P.text()), { { "-D", "-D" } }),
+  include = kind(nil, optional(kind(nil, P.other_than "string table")), {
+    { { 1 }, "number" }, { P.CYCLIC, "table" }, { { folder = "x" }, "list" } }),
+  defines = kind(nil, optional(kind(nil, P.other_than "table")), { { { "A" }, "number" },
+    { { A = P.CYCLIC }, "table" }, { { A = P.DEEP }, "table" }, { { ["A B"] = 1 }, "A B" } }),
+}
+local sizes = kind(2, P.integers(nil, P.count), P.FRACTIONAL)
+local launch = P.mentioning("needs a global", options { global = sizes,
+  group = kind(nil, optional(sizes), { { 0, "at least 1" }, { { 1, 1 }, "dimensions" } }),
+  offset = optional(sizes), event = P.truth })
+
+api["device.build"] = { device, P.string(SOURCE), optional(options(building)) }
+api["program.kernel"] = { program, P.choice "k" }
+api["cl.local_memory"] = { P.count }
+api["kernel.__call"] = { kernel, launch,
+  P.mentioning("expected an array", P.second_array()),
+  P.mentioning("expected a number", kind(1, P.integer, { { 1 << 40, "1099511627776" } })),
+  P.mentioning(" numbers, got", kind({ 1, 2 }, P.other_than "",
+    { { { 1, 2, 3 } }, { { 1, "2" } }, { P.CYCLIC }, { P.DEEP } })),
+  P.mentioning("local memory", kind(cl.local_memory(4), P.other_than "",
+    { { { local_bytes = -1 } }, { { local_bytes = 1.5 } }, { cl.local_memory(1 << 60) } })) }
+
+-- ---- Tuning
+
+local function plus(keys, more)
+  for name, option in pairs(more) do keys[name] = option end
+  return keys
+end
+
+local function table_of(good, cases) return kind(good, P.other_than "table", cases or {}) end
+
+local budget = options { seconds = timeout, trials = optional(P.count) }
+local searching = { device = optional(device, P.dev), timeout = timeout, seed = seed,
+  budget = kind(nil, optional(P.without(budget, "number")), { { -3, "-3" } }),
+  strategy = optional(P.choice()), journal = optional(P.text()), jobs = optional(P.count, 1),
+  progress = optional(kind(nil, P.other_than "boolean function")) }
+
+-- What only dev:build can judge becomes the reason of each trial.
+local tuning = options(plus({
+  name = optional(P.string()), options = optional(P.string()),
+  include = optional(kind(nil, P.other_than "string table")),
+  defines = optional(table_of(nil, { { { A = P.CYCLIC }, "table" }, { { A = P.DEEP }, "table" } })),
+  source = P.string "kernel void k(global float *x) {}", kernel = P.string "k",
+  params = table_of({ N = { 1 } }, { { {}, "parameters" }, { { N = 1 }, "list" },
+    { { N = P.CYCLIC }, "table" }, { { N = P.DEEP }, "table" }, { { ["N M"] = { 1 } }, "N M" } }),
+  where = optional(P.callback), args = table_of { P.value(matrix) },
+  launch = kind({ global = 1 }, P.other_than "table function"),
+  expect = optional(kind(nil, P.other_than "table function", { { { P.CYCLIC }, "cyclic" },
+    { { P.DEEP }, "deep" }, { { { { 1, 2 }, { 3 } } }, "ragged" }, { { [9] = 1 }, "9" } })),
+  reference = optional(options { source = optional(P.string()), kernel = optional(P.string()) }),
+  tolerance = optional(options { relative = kind(0, optional(P.number), { { -3, "at least" } }) }),
+  start = optional(table_of(nil, { { { { N = 2 } }, "start[1]" } })),
+}, searching))
+api["cl.tune"] = { tuning }
+api["cl.tune_gemm"] = { uncalled = "slow", optional(options(plus({
+  dtype = dtype, out = dtype, math = optional(P.choice()), backend = optional(P.choice()),
+  batch = optional(P.count), shape = optional(table_of(nil, { { { 8, 8 }, "m, n, k" },
+    { { 8, -3, 8 }, "-3" }, { { 8, 8, 1.5 }, "1.5" }, { { 1 << 62, 8, 8 }, "whole number" } })),
+}, searching))) }
+
+-- The methods of the default device.
+for name in pairs(cl) do
+  local method = api["device." .. name]
+  if method and not api["cl." .. name] then
+    api["cl." .. name] = { uncalled = method.uncalled, table.unpack(method, 2) }
+  end
+end
+
+return api
