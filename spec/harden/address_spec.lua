@@ -18,6 +18,7 @@ end
 local LEFT_OUT = {
   -- These start the sanitizers themselves, or test files and not code.
   ["harden/address"] = true, ["harden/faults"] = true, ["harden/threads"] = true,
+  ["fuzz/json"] = true, ["fuzz/parsers"] = true,
   ["harden/architecture"] = true, setup = true, ["loader/entries"] = { "what is shipped" },
   -- These load the library into programs that were built without a sanitizer.
   ["embed/run"] = { "clinfo", "no .icd file", "a program's calls" }, ["embed/source"] = true,

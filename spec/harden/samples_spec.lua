@@ -81,7 +81,8 @@ local function left_out() return "true" end
 local SHELL_RULES = {
   { "^switchcl tune %-", function(line) return line .. " --help" end },
   { "^switchcl ", as_written }, { "^export ", as_written }, { "^%u+=%S*$", as_written },
-  { "^make%f[%A]", has_goal }, { "^sudo make ", has_goal }, { "^spec/support/env.sh ", has_script },
+  { "^make%f[%A]", has_goal }, { "^sudo make ", has_goal }, { "^[%u_]+=%S* make ", has_goal },
+  { "^spec/support/env.sh ", has_script },
   { "^pip install ", left_out }, { "^sudo apt ", left_out }, { "^octave ", left_out },
   { "^$", left_out },
 }

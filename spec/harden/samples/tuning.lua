@@ -9,9 +9,12 @@ m, n, k = 8, 256, 8
 x, y, right_y = cl.ones(n), cl.ones(n), cl.full(n, 3)
 a, b = cl.ones { m, k }, cl.ones { k, n }
 
--- The sample's budget is two minutes.
+-- The sample's budget is two minutes, so it is stopped at its first trial.
 local tune_gemm = cl.tune_gemm
 function cl.tune_gemm(options)
-  options.budget, options.backend, options.shape = { trials = 1 }, "native", { m, m, k }
-  return tune_gemm(options)
+  local enough = {}
+  options.shape = { m, m, k }
+  function options.progress() error(enough) end
+  local _, why = pcall(tune_gemm, options)
+  assert(why == enough, why)
 end
