@@ -40,6 +40,7 @@ describe("a gpuArray", function()
       same (@(x) nthargout (1:2, @max, x), x);
       same (@(x) sum (x > 4), x);
       same (@(x) int32 (x) * 3 > 7, x);
+      same (@rdivide, edges ("int8"), edges ("int8")');
       same (@(x) single (x(:, 2)), magic (3));
       raises ("unsupported", @() gpuArray (1) + 1, "f64");
       raises ("unsupported", @() gpuArray (int8 (1)) * 0.5, "f64");

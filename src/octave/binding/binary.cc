@@ -22,15 +22,13 @@ struct binary_rule {
 };
 
 // Rounds half away from zero, from a quotient that is rounded down. A divisor of 0 or -1 may
-// overflow, so those are taken apart.
+// overflow, so those have results of their own.
 constexpr const char *integer_quotient = R"(
-  local negates = y < 0 and y + 1 == 0
-  local d = where(y == 0 or negates, 1, y)
-  local q = x // d
-  local r = x % d
-  local up = where(d < 0, r < d - r, r > d - r) or r == d - r and q >= 0
+  local q = x // y
+  local r = x % y
+  local up = where(y < 0, r < y - r, r > y - r) or r == y - r and q >= 0
   local limit = where(x == 0, x, where(x < 0, LEAST, ~LEAST))
-  where(y == 0, limit, where(negates, sub_sat(0, x), where(up, q + 1, q))))";
+  where(y == 0, limit, where(y < 0 and y + 1 == 0, sub_sat(0, x), where(up, q + 1, q))))";
 
 // Octave calls a quotient within rounding of a whole number exact, unless y is whole itself.
 #define REMAINDER(whole, sign, by_zero)                                                            \
