@@ -17,6 +17,7 @@ kernel void run(Job_bits bits, int steps, global float *out) {
 }
 kernel void bypass(global Node *node) { node->next = node->next->next; }
 kernel void scale(global float *x, float by) { x[get_global_id(0)] *= by; }
+kernel void shift(global float *to, global const float *from) { to[0] = from[0], to[1] = from[1]; }
 kernel void mirror(global float4 *x) { *x = (*x).wzyx; }
 ]]
 

@@ -241,6 +241,13 @@ describe("a struct", function()
     end
   end)
 
+  it("is refused if the kernel's has no name to ask about", function()
+    expect.error("argument", function()
+      launch("typedef global struct { int x; } *handle", "handle s",
+        device:structs(1, cl.struct("S", "float x;")))
+    end, "has no name")
+  end)
+
   it("is refused where the kernel takes something else", function()
     local points = device:structs(1, Point)
     for message, case in pairs {

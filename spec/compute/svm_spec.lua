@@ -57,6 +57,29 @@ describe("a pointer", function()
     expect.error("closed", function() Span { data = x } end, "Span.data")
   end)
 
+  it("is not given for a view that overlaps another argument", function()
+    local x = device:svm(3):assign { 1, 2, 3 }
+    pointers.launch(device, "shift", 1, x:slice { 2, 3 }, x:slice { 1, 2 })
+    assert.same({ 1, 1, 2 }, x:to_table())
+  end)
+
+  it("keeps its target only while its holder lives", function()
+    local fresh <close> = assert(cl.open "pocl")
+    local function resident()
+      fresh:finish()
+      local file <close> = assert(io.open(("/proc/%d/statm"):format(fresh.worker)))
+      return select(2, file:read("n", "n")) * 4096
+    end
+    local target = fresh:svm(1 << 26)
+    local holder = fresh:structs({ { data = target } }, Span)
+    target:close()
+    collectgarbage()
+    local held = resident()
+    holder:close()
+    fresh:finish() -- which queues the freeing
+    assert.is_true(held - resident() > 200e6)
+  end)
+
   it("that leads nowhere is read as its address", function()
     local nodes = device:structs(1, Node)
     nodes:field "weight":assign(24)

@@ -176,7 +176,7 @@ static swcl_status check_namesake(const swcl_struct *type, const swcl_program *p
 // A `spelling` of "void" says nothing, so the struct's own name is tried.
 static swcl_status check_once(const swcl_struct *type, swcl_program *program, const char *spelling,
                               swcl_error *error) {
-  bool unnamed = strcmp(spelling, "void") == 0, defined;
+  bool unnamed = strcmp(spelling, "void") == 0, defined = true;
   swcl_hash key = type->identity;
   swcl_hash_put(&key, unnamed ? type->info.name : spelling);
   const swcl_hash *agreed = (const swcl_hash *)program->agreed.data;
@@ -184,6 +184,12 @@ static swcl_status check_once(const swcl_struct *type, swcl_program *program, co
     if (swcl_hash_equal(agreed[i], key)) return SWCL_OK;
   SWCL_TRY(unnamed ? check_namesake(type, program, error)
                    : check(type, program, spelling, &defined, error));
+  if (!defined)
+    return SWCL_FAIL(
+        error, SWCL_ARGUMENT,
+        "the kernel's struct has no name or no fields, so it cannot be compared with %s; "
+        "give it a typedef, or pass the bytes",
+        type->info.name);
   swcl_text_add(&program->agreed, &key, sizeof key);
   return SWCL_OK;
 }

@@ -9,6 +9,7 @@
 
 // What the arguments so far add up to.
 typedef struct {
+  const swcl_argument *all;
   uint64_t local_memory;
   bool has_pointers, has_copies;
 } totals;
@@ -61,14 +62,22 @@ static const swcl_array *array_in(const swcl_argument *argument) {
   return argument->kind == SWCL_ARG_ARRAY ? argument->array : NULL;
 }
 
-static bool needs_copy(const swcl_parameter *parameter, const swcl_array *array) {
+static bool needs_copy(const swcl_kernel *kernel, const swcl_argument *arguments, size_t index) {
+  const swcl_parameter *parameter = &kernel->slots[index].parameter;
+  const swcl_array *array = array_in(&arguments[index]);
   const swcl_layout *layout = &array->layout;
   if (!swcl_layout_is_dense(layout)) return true;
   if (layout->offset == 0 || swcl_layout_count(layout) == 0) return false;
   // A pointer to shared virtual memory may start anywhere that suits its type.
   size_t alignment = parameter->size & -parameter->size;
   uint64_t address = swcl_array_address(array);
-  return !address || (alignment && address % (alignment < 128 ? alignment : 128));
+  if (!address || (alignment && address % (alignment < 128 ? alignment : 128))) return true;
+  // Where it overlaps another argument, it keeps to the rules for any other view.
+  for (size_t i = 0; i < kernel->count; i++) {
+    const swcl_array *other = array_in(&arguments[i]);
+    if (i != index && other && swcl_arrays_overlap(array, other)) return true;
+  }
+  return false;
 }
 
 static swcl_status agree(swcl_kernel *kernel, swcl_slot *slot, const swcl_struct *type, totals *sum,
@@ -100,7 +109,7 @@ static swcl_status bind_array(swcl_kernel *kernel, size_t index, const swcl_argu
   if (structs) SWCL_TRY(agree(kernel, slot, structs->type, sum, error));
   if (parameter->width) SWCL_TRY(swcl_plain_accept(parameter->dtype, array->layout.dtype, error));
   slot->array = array;
-  slot->copied = needs_copy(parameter, array);
+  slot->copied = needs_copy(kernel, sum->all, index);
   sum->has_copies |= slot->copied;
   return slot->copied ? SWCL_OK : send_array(kernel, index, array, error);
 }
@@ -202,7 +211,7 @@ static bool goes_back_to_buffer(const swcl_kernel *kernel, const swcl_argument *
   for (size_t i = 0; i < kernel->count; i++) {
     const swcl_slot *slot = &kernel->slots[i];
     const swcl_array *array = slot->took_pointer ? array_in(&arguments[i]) : NULL;
-    if (array && (!swcl_array_address(array) || needs_copy(&slot->parameter, array))) return true;
+    if (array && (!swcl_array_address(array) || needs_copy(kernel, arguments, i))) return true;
   }
   return false;
 }
@@ -220,7 +229,7 @@ swcl_status swcl_kernel_bind(swcl_kernel *kernel, const swcl_argument *arguments
                      "it declares %" PRIu64 " bytes of local memory, but the device has %" PRIu64,
                      local_used, device->local_memory);
   if (goes_back_to_buffer(kernel, arguments)) SWCL_TRY(swcl_kernel_renew(kernel, error));
-  totals sum = {.local_memory = local_used};
+  totals sum = {.all = arguments, .local_memory = local_used};
   for (size_t i = 0; i < count; i++)
     SWCL_TRY(blame(kernel, i, bind(kernel, i, &arguments[i], &sum, error), error));
   for (size_t i = 0; sum.has_copies && i < count; i++)

@@ -36,6 +36,7 @@ typedef struct {
   size_t count, unheld;
   uint64_t generation;   // changes whenever a block comes or goes
   uint64_t let_go, cost; // bytes since the last collection, and bytes that it looked through
+  uint64_t carried;      // bytes that only pointers kept alive then
 } swcl_svm;
 
 struct swcl_device {

@@ -91,8 +91,10 @@ static void drop(swcl_resource *resource) {
     free(block);
     return;
   }
-  resource->device->svm.unheld++;
-  resource->device->svm.let_go += block->size + LEAST_BLOCK;
+  swcl_svm *svm = &resource->device->svm;
+  svm->unheld++;
+  svm->let_go += block->size + LEAST_BLOCK;
+  if (block->reached && block->type && block->type->pointer_count) svm->let_go += svm->carried;
 }
 
 static swcl_status hold(swcl_device *device, swcl_block *block, swcl_buffer **result,
@@ -243,12 +245,15 @@ swcl_status swcl_svm_collect_now(swcl_device *device, swcl_error *error) {
   if (device->svm.unheld == 0) return SWCL_OK;
   SWCL_TRY(swcl_queue_finish(device, error));
   SWCL_TRY(mark(device, error));
-  device->svm.let_go = 0;
-  for (swcl_block **link = &device->svm.blocks; *link;)
-    if ((*link)->reached)
-      link = &(*link)->next;
-    else
+  device->svm.let_go = device->svm.carried = 0;
+  for (swcl_block **link = &device->svm.blocks; *link;) {
+    if (!(*link)->reached) {
       remove_block(device, link, true);
+      continue;
+    }
+    if (!(*link)->holders) device->svm.carried += (*link)->size;
+    link = &(*link)->next;
+  }
   return SWCL_OK;
 }
 
@@ -260,5 +265,5 @@ swcl_status swcl_svm_collect(swcl_device *device, uint64_t slack, swcl_error *er
 void swcl_svm_forget(swcl_device *device) {
   while (device->svm.blocks)
     remove_block(device, &device->svm.blocks, !device->about.options.isolate);
-  device->svm.let_go = device->svm.cost = 0;
+  device->svm.let_go = device->svm.cost = device->svm.carried = 0;
 }

@@ -86,6 +86,7 @@ static void download(lua_State *L, lua_Integer first, lua_Integer count) {
 }
 
 static int get(lua_State *L) {
+  if (lua_gettop(L) > 2) raise_misuse(L, "get takes one index, and gives the whole struct");
   download(L, chosen_index(L), 1);
   push_struct(L, -1, 0);
   return 1;
@@ -104,6 +105,7 @@ static int to_table(lua_State *L) {
 }
 
 static int set(lua_State *L) {
+  if (lua_gettop(L) > 3) raise_misuse(L, "set takes one index and one whole struct");
   lua_settop(L, 3);
   lua_Integer index = chosen_index(L);
   push_owner(L, 1);

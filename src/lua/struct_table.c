@@ -100,6 +100,9 @@ static void pack_part(lua_State *L, const cursor *self, const swcl_struct_field 
       refuse(L, path,
              lua_pushfstring(L, "expected a list of %I, got one of %I", count,
                              (lua_Integer)lua_rawlen(L, -1)));
+    lua_Integer keys = 0;
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+      if (++keys > count) refuse(L, path, "expected a list, got a table with other keys too");
     for (lua_Integer i = 1; i <= count; i++, offset += size) {
       lua_rawgeti(L, -1, i);
       pack_part(L, self, field, depth + 1, offset, &(step){path, NULL, i});
