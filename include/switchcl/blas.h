@@ -25,7 +25,8 @@ typedef struct {
   bool conjugate;                  // use the conjugate of a; in ger, of y
 } swcl_blas_options;
 
-// The last operand is written. Any strides will do, and it may overlap the others.
+// The last operand is written. Any strides will do, and it may overlap the others. A call that
+// fails with SWCL_MEMORY may be repeated.
 SWCL_API swcl_status swcl_blas(const char *routine, swcl_array *const *operands, size_t count,
                                const swcl_blas_options *options, swcl_error *error);
 

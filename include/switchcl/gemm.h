@@ -15,7 +15,8 @@ typedef struct {
 
 // c = alpha * a * b + beta * c, as in reference BLAS. Any strides will do, and c may overlap a or
 // b. An operand with three dimensions is a batch; one with a single dimension is a row (a) or a
-// column (b). c has the type of a and b, or is f32 where they are f16 or bf16.
+// column (b). c has the type of a and b, or is f32 where they are f16 or bf16. A call that
+// fails with SWCL_MEMORY may be repeated.
 SWCL_API swcl_status swcl_gemm(const swcl_array *a, const swcl_array *b, swcl_array *c,
                                const swcl_gemm_options *options, swcl_error *error);
 

@@ -58,6 +58,13 @@ describe("cl.blas", function()
     assert.not_equal(x[2], x[2])
   end)
 
+  it("divides by a complex diagonal within the stated range", function()
+    for _, size in ipairs { 1e-18, 1e18 } do
+      local x = blas.trsv(array({ { size } }, "c64"), array({ 1 }, "c64"), UPPER)
+      assert.near(1, x:to_table()[1].re * size, 1e-5)
+    end
+  end)
+
   it("refuses what is malformed, and writes nothing", function()
     local a, x, y = array { { 1, 2, 3 }, { 4, 5, 6 } }, array { 1, 2 }, array { 7, 8 }
     local square, complex = array { { 1, 2 }, { 3, 4 } }, device:zeros({ 2, 2 }, "c64")
@@ -80,8 +87,9 @@ describe("cl.blas", function()
       { "alpha: a complex number cannot be f32",
         "herk", complex, { triangle = "upper", alpha = { re = 1, im = 1 } } },
       { "no y for it to scale", "gemv", square, x, { beta = 1 } },
-      { "y must be a switchcl array, got nil", "axpy", x },
+      { "y must be a switchcl array, got no value", "axpy", x },
       { "x must be a switchcl array, got number", "axpy", 2, x, y },
+      { "but got 4 arguments", "axpy", x, y, false, { alpha = 5 } },
       { "oclgrind", "axpy", devices.shared("oclgrind", true):array { 1, 2 }, y },
     } do
       expect.error("argument", function() blas[case[2]](table.unpack(case, 3)) end, case[1])
@@ -89,6 +97,25 @@ describe("cl.blas", function()
     assert.same({ 7, 8 }, y:to_table())
     x:close()
     expect.error("closed", function() blas.axpy(x, y) end, "x is a closed array")
+  end)
+
+  it("collects garbage and tries again when memory runs out, as GEMM does", function()
+    local small <close> = assert(cl.open "oclgrind")
+    for wanted, action in pairs {
+      [3] = function(a) return blas.trmm(a, a, UPPER) end,
+      [4] = function(a) return cl.gemm(a, a, { c = a, beta = 1 }) end,
+    } do
+      local a, kept = small:array { { 1, 1 }, { 2, 2 } }, {}
+      collectgarbage()
+      for _, size in ipairs { 1 << 20, 1 << 12, 1 << 6, 1 } do
+        while pcall(function() kept[#kept + 1] = small:empty(size) end) do end
+      end
+      expect.error("memory", function() action(a) end)
+      collectgarbage "stop"
+      finally(function() collectgarbage "restart" end)
+      for i in ipairs(kept) do kept[i] = false end
+      assert.equal(wanted, action(a):to_table()[1][1])
+    end
   end)
 
   it("says what the device cannot do", function()

@@ -93,7 +93,12 @@ describe(".npy", function()
   it("refuses what is not a file, without waiting for it or replacing it", function()
     local array = device:array { 1 }
     expect.error("argument", function() device:load(path) end, path, "No such file")
-    expect.error("argument", function() array:save(path .. "/a.npy") end, "No such file")
+    expect.error("argument", function() array:save(path .. "/a.npy") end, "No such file",
+      "no file can be made in " .. path)
+    shell.run("ln -s nowhere " .. shell.quote(folder .. "/link"))
+    expect.error("argument", function() array:save(folder .. "/link") end, "leads nowhere")
+    expect.error("argument", function() device:load(path, "f64") end, "only a path")
+    expect.error("argument", function() array:save(path, {}) end, "only a path")
     shell.run("mkfifo " .. shell.quote(path))
     for _, other in ipairs { path, folder } do
       expect.error("argument", function() device:load(other) end, "not a regular file")

@@ -146,7 +146,12 @@ static swcl_status gemm(const swcl_array *a, const swcl_array *b, const swcl_arr
   product self;
   SWCL_TRY(check(a, b, c, options, &self, error));
   swcl_array copies[3] = {{0}};
+  bool written = false;
+  self.problem.written = &written;
   swcl_status status = compute(&self, copies, error);
+  bool reads_c = !swcl_is_value(&self.problem.beta, 0) || swcl_arrays_overlap(a, c) ||
+                 swcl_arrays_overlap(b, c);
+  if (written && reads_c && !copies[2].buffer) status = swcl_after_writing(status, error);
   for (size_t i = 0; i < SWCL_COUNT(copies); i++) swcl_buffer_release(copies[i].buffer);
   return status;
 }

@@ -43,13 +43,11 @@ static swcl_status copy_in(swcl_array *array, bool by_columns, swcl_buffer **buf
   return SWCL_OK;
 }
 
-// The triangular routines copy their result's buffer from its start, and trsv reads past its end
-// unless the step is 1.
-static bool needs_own_buffer(const swcl_routine *routine, const swcl_array *result) {
-  swcl_array flipped = swcl_transposed(*result);
-  return routine->takes & SWCL_TAKES_DIAGONAL &&
-         (result->layout.offset != 0 ||
-          !(swcl_layout_is_dense(&result->layout) || swcl_layout_is_dense(&flipped.layout)));
+// The triangular routines copy their result's buffer from its start, trsv reads past its end unless
+// the step is 1, and trsm may run out of memory halfway. An input that overlaps the result must
+// outlast a failure too.
+static bool needs_own_buffer(const swcl_operation *self) {
+  return self->routine->takes & SWCL_TAKES_DIAGONAL || self->overlaps;
 }
 
 // All of a call's matrices have one order, but the first may be said to be transposed; and it can
@@ -72,10 +70,11 @@ static swcl_status stage(swcl_operation *self, copies *held, swcl_error *error) 
   for (size_t i = last + 1; i-- > 0;) {
     swcl_array *array = &self->operands[i];
     order wanted = order_for(self, i);
-    if (!describe(array, routine->shapes[i], wanted, &arguments->operands[i]) ||
-        (i == last && needs_own_buffer(routine, array)))
-      SWCL_TRY(
-          copy_in(array, wanted == BY_COLUMNS, &held->buffers[i], &arguments->operands[i], error));
+    swcl_matrix *matrix = &arguments->operands[i];
+    bool usable = describe(array, routine->shapes[i], wanted, matrix);
+    if (usable && !(i == last && needs_own_buffer(self))) continue;
+    bool by_columns = usable ? matrix->transposed : wanted == BY_COLUMNS;
+    SWCL_TRY(copy_in(array, by_columns, &held->buffers[i], matrix, error));
   }
   bool a_by_columns = arguments->operands[0].transposed;
   arguments->column_major = routine->shapes[last][1] ? arguments->operands[last].transposed
@@ -157,14 +156,16 @@ static swcl_status run_in_parts(const swcl_operation *self, swcl_error *error) {
   int64_t length = self->arguments.sizes[size], half = length / 2;
   swcl_operation parts[] = {part_of(self, size, 0, half), part_of(self, size, half, length - half)};
   SWCL_TRY(run_in_parts(&parts[0], error));
-  return run_in_parts(&parts[1], error);
+  return swcl_after_writing(run_in_parts(&parts[1], error), error);
 }
 
 static swcl_status run_apart(swcl_operation self, copies *held, swcl_error *error) {
   size_t last = swcl_result_index(self.routine);
-  for (size_t i = 0; i < last; i++)
-    if (swcl_arrays_overlap(&self.operands[i], &self.operands[last]))
-      SWCL_TRY(copy_in(&self.operands[i], false, &held->buffers[i], &(swcl_matrix){0}, error));
+  for (size_t i = 0; i < last; i++) {
+    if (!swcl_arrays_overlap(&self.operands[i], &self.operands[last])) continue;
+    self.overlaps = true;
+    SWCL_TRY(copy_in(&self.operands[i], false, &held->buffers[i], &(swcl_matrix){0}, error));
+  }
   return run_in_parts(&self, error);
 }
 

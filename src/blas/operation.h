@@ -7,6 +7,7 @@ typedef struct {
   const swcl_routine *routine;
   swcl_array operands[SWCL_BLAS_MAX_OPERANDS]; // each a batch of one; a vector is a column
   swcl_arguments arguments;                    // without its layout, transposition and operands
+  bool overlaps; // the result did, with an operand that has since been copied
 } swcl_operation;
 
 static inline size_t swcl_result_index(const swcl_routine *routine) {

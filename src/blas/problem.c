@@ -67,6 +67,7 @@ swcl_status swcl_in_pieces(const swcl_problem *problem, swcl_piece_limits limits
           advance(&piece.c, z, i, j);
           if (p > 0) piece.beta = (swcl_scalar){.kind = SWCL_COMPLEX, .re = 1};
           SWCL_TRY(run(&piece, context, error));
+          if (problem->written) *problem->written = true;
         }
   return SWCL_OK;
 }
@@ -104,4 +105,10 @@ swcl_status swcl_check_precision(const swcl_device *device, swcl_dtype dtype, sw
 // llvmpipe silently ends a work-item's loops after 65,535 iterations in all.
 int64_t swcl_longest_sum(const swcl_device *device) {
   return swcl_starts_with(device->about.info.name, "llvmpipe") ? 2048 : 1 << 28;
+}
+
+swcl_status swcl_after_writing(swcl_status status, swcl_error *error) {
+  if (status != SWCL_MEMORY) return status;
+  swcl_error_prefix(error, "memory ran out after a part of the result had been written: ");
+  return error->kind = SWCL_DEVICE;
 }

@@ -20,6 +20,7 @@ typedef struct {
   int64_t m, n, k, batch;
   swcl_matrix a, b, c;
   swcl_scalar alpha, beta; // both SWCL_COMPLEX
+  bool *written;           // if not NULL, it is set once a piece of c has been
 } swcl_problem;
 
 static inline bool swcl_is_value(const swcl_scalar *scalar, double real) {
@@ -41,6 +42,8 @@ swcl_status swcl_read_factor(const char *name, const swcl_scalar *given, double 
                              swcl_dtype in, swcl_scalar *factor, swcl_error *error);
 // Refuses f64 and c128 on a device without them.
 swcl_status swcl_check_precision(const swcl_device *device, swcl_dtype dtype, swcl_error *error);
+// SWCL_MEMORY promises that a call may be repeated, so after a write it becomes SWCL_DEVICE.
+swcl_status swcl_after_writing(swcl_status status, swcl_error *error);
 // The most terms that one kernel may add up.
 int64_t swcl_longest_sum(const swcl_device *device);
 

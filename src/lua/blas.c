@@ -36,9 +36,12 @@ static int call_routine(lua_State *L) {
     lua_pushnil(L);
     lua_insert(L, result);
   }
-  lua_settop(L, result + 1);
   request self;
   fetch(L, routine, routine->count - routine->makes_result, &self);
+  if (lua_gettop(L) > result + 1)
+    raise_misuse(L, "%s takes %d arrays and a table of options, but got %d arguments",
+                 routine->name, result, lua_gettop(L));
+  lua_settop(L, result + 1);
   read_options(L, result + 1, routine->name, &self);
   if (lua_isnil(L, result)) {
     size_t given = routine->count - 1;
@@ -48,10 +51,8 @@ static int call_routine(lua_State *L) {
                               made, &error));
     lua_replace(L, result);
   }
-  swcl_error error; // not tried again: a part of the result may already have been written
-  if (CALL(L, swcl_blas(routine->name, fetch(L, routine, routine->count, &self), routine->count,
-                        &self.options, &error)))
-    raise_error(L, &error);
+  CHECK(L, swcl_blas(routine->name, fetch(L, routine, routine->count, &self), routine->count,
+                     &self.options, &error));
   lua_settop(L, result);
   return 1;
 }

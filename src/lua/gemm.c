@@ -41,9 +41,7 @@ static void read_request(lua_State *L, request *self) {
 static int gemm(lua_State *L) {
   request self;
   read_request(L, &self);
-  swcl_error error; // not tried again: c may already have been scaled
-  if (CALL(L, swcl_gemm(OPERANDS(L), check_object(L, RESULT, ARRAY, "c"), &self.options, &error)))
-    raise_error(L, &error);
+  CHECK(L, swcl_gemm(OPERANDS(L), check_object(L, RESULT, ARRAY, "c"), &self.options, &error));
   lua_settop(L, RESULT);
   return 1;
 }

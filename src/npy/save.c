@@ -50,6 +50,9 @@ static swcl_status open_temporary(saving *self, swcl_error *error) {
       return SWCL_OK;
     }
     swcl_status status = errno == EEXIST ? SWCL_OK : system_error(error);
+    if (status != SWCL_OK)
+      swcl_error_prefix(error, "no file can be made in %.*s: ", folder ? folder : 1,
+                        folder ? name : ".");
     free(name);
     SWCL_TRY(status);
   }
@@ -60,6 +63,8 @@ static swcl_status begin(const char *path, saving *self, swcl_error *error) {
   bool exists = stat(path, &info) == 0;
   if (exists && !S_ISREG(info.st_mode))
     return SWCL_FAIL(error, SWCL_ARGUMENT, "it is not a regular file");
+  if (!exists && lstat(path, &info) == 0)
+    return SWCL_FAIL(error, SWCL_ARGUMENT, "it is a link that leads nowhere; save to its target");
   if (exists && access(path, W_OK) != 0) return system_error(error);
   if (!(self->target = exists ? realpath(path, NULL) : strdup(path))) return system_error(error);
   SWCL_TRY(open_temporary(self, error));
