@@ -17,9 +17,18 @@ static lua_State *main_thread_of(lua_State *L) {
   return main_thread;
 }
 
-// A debugger may have such a hook for good; only one that appears during the call counts.
+static int do_nothing(lua_State *L) { return (void)L, 0; }
+
+static void run_hooks(lua_State *L) {
+  lua_pushcfunction(L, do_nothing);
+  lua_call(L, 0, 0);
+}
+
+// A debugger may have such a hook for good, and must not end every wait. That of a Ctrl-C which
+// came just before the call raises its error as soon as it runs.
 void begin_call(lua_State *L) {
   lua_State *main_thread = main_thread_of(L);
+  if (is_interrupted(main_thread)) run_hooks(L);
   swcl_set_interrupt(is_interrupted(main_thread) ? NULL : is_interrupted, main_thread);
 }
 
@@ -28,13 +37,9 @@ swcl_status end_call(swcl_status status) {
   return status;
 }
 
-static int do_nothing(lua_State *L) { return (void)L, 0; }
-
-// Lets a pending "interrupted!" be raised here, inside the caller's pcall, instead of just after
-// it.
+// A pending "interrupted!" is raised here, inside the caller's pcall, instead of just after it.
 static void push_message(lua_State *L, const swcl_error *error) {
-  lua_pushcfunction(L, do_nothing);
-  lua_call(L, 0, 0);
+  run_hooks(L);
   lua_pushfstring(L, "switchcl: %s: %s", swcl_status_name(error->kind), error->message);
 }
 
