@@ -42,9 +42,9 @@ describe("switchcl doctor", function()
     assert.equal(1, status)
     local device = json.decode(output).devices[1]
     assert.equal("unreliable 1", device.driver)
-    assert.equal(6, #device.probes)
+    assert.equal(#require("switchcl.probes").NAMES, #device.probes)
     for _, probe in ipairs(device.probes) do
-      assert.equal(probe.name ~= "vector-arrays", probe.passed, probe.detail)
+      assert.equal(probe.name ~= "vector-arrays" and not probe.absent, probe.passed, probe.detail)
     end
     expect.text(device.probes[2].remedy, "arrays of scalars")
     assert.equal("false\n",
