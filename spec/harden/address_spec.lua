@@ -23,6 +23,8 @@ local LEFT_OUT = {
   -- These load the library into programs that were built without a sanitizer.
   ["embed/run"] = { "clinfo", "no .icd file", "a program's calls" }, ["embed/source"] = true,
   ["harden/samples"] = true, ["install/install"] = true,
+  -- The first leaves its parent's objects unfreed on purpose; the second loads the sanitizer twice.
+  ["isolate/host"] = { "a forked child is refused" }, ["loader/host"] = { "no system ICD loader" },
 }
 
 local names = QUICK

@@ -1,17 +1,14 @@
 // A vendor driver that wraps a real one (UNRELIABLE_WRAPS), and fails on demand. It takes on the
 // faults that UNRELIABLE_FAULT names, and those that a launched kernel is named after.
 #include "isolate/protocol.h"
-#include "loader/opencl.h"
+#include "wrapper.h"
 
-#include <dlfcn.h>
 #include <regex.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-static cl_icd_dispatch real, wrapped;
 static bool poisoned, flush_fails, out_of_memory;
 
 static bool has_fault(const char *name) {
@@ -175,31 +172,18 @@ static void fail_to_load(void) {
   while (has_fault("load-hang")) pause();
 }
 
+static void replace(void) {
+  wrapped.clBuildProgram = build;
+  wrapped.clEnqueueNDRangeKernel = launch;
+  wrapped.clFinish = finish;
+  wrapped.clFlush = flush;
+  wrapped.clWaitForEvents = wait_for;
+  wrapped.clEnqueueReadBuffer = read_buffer;
+  wrapped.clCreateBuffer = create_buffer;
+  wrapped.clGetDeviceInfo = describe;
+}
+
 cl_int clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id *platforms, cl_uint *count) {
-  static cl_platform_id platform;
-  if (!platform) {
-    fail_to_load();
-    const char *path = getenv("UNRELIABLE_WRAPS");
-    void *library = path ? dlopen(path, RTLD_NOW) : NULL;
-    if (!library) return CL_PLATFORM_NOT_FOUND_KHR;
-    void *(*find)(const char *) =
-        (void *(*)(const char *))dlsym(library, "clGetExtensionFunctionAddress");
-    ((cl_int(*)(cl_uint, cl_platform_id *, cl_uint *))find("clIcdGetPlatformIDsKHR"))(1, &platform,
-                                                                                      NULL);
-    wrapped = real = **(cl_icd_dispatch **)platform;
-    wrapped.clBuildProgram = build;
-    wrapped.clEnqueueNDRangeKernel = launch;
-    wrapped.clFinish = finish;
-    wrapped.clFlush = flush;
-    wrapped.clWaitForEvents = wait_for;
-    wrapped.clEnqueueReadBuffer = read_buffer;
-    wrapped.clCreateBuffer = create_buffer;
-    wrapped.clGetDeviceInfo = describe;
-    char *page = (char *)platform - (uintptr_t)platform % (uintptr_t)getpagesize();
-    mprotect(page, 1, PROT_READ | PROT_WRITE); // rusticl's platform is a constant
-    *(cl_icd_dispatch **)platform = &wrapped;  // switchcl calls through the platform's table alone
-  }
-  if (room) platforms[0] = platform;
-  if (count) *count = 1;
-  return CL_SUCCESS;
+  if (!real.clGetPlatformInfo) fail_to_load();
+  return wrap_driver(replace, room, platforms, count);
 }
