@@ -1,20 +1,8 @@
 --- How commands print.
+local as_utf8 = require "switchcl.as_utf8"
 local json = require "dkjson"
 
 local output = {}
-
---- JSON must be UTF-8, but a compiler's log quotes source in any encoding.
----@param text string
----@return string
-local function as_utf8(text)
-  local parts, from = {}, 1
-  while true do
-    local valid, bad = utf8.len(text, from)
-    if valid then return table.concat(parts) .. text:sub(from) end
-    parts[#parts + 1] = text:sub(from, bad - 1) .. "\u{FFFD}"
-    from = bad + 1
-  end
-end
 
 --- Keys are sorted, so that equal reports are equal texts.
 ---@param value table
@@ -28,7 +16,8 @@ function output.json(value)
   end
   collect(value)
   table.sort(keys)
-  print(as_utf8(json.encode(value, { indent = true, keyorder = keys }) --[[@as string]]))
+  local text = json.encode(value, { indent = true, keyorder = keys }) --[[@as string]]
+  print(as_utf8(text, "\u{FFFD}"))
 end
 
 --- Rows of cells, in aligned columns.

@@ -1,4 +1,6 @@
 --- Values as text, the same in every locale.
+local as_utf8 = require "switchcl.as_utf8"
+
 local text = {}
 
 --- Like string.format, for one number.
@@ -68,11 +70,7 @@ end
 ---@return string
 function text.clean(raw, limit)
   local cut = (#raw > limit and raw:sub(1, limit - 3) .. "..." or raw):gsub("[^%C\n]", " ")
-  while true do
-    local _, bad = utf8.len(cut)
-    if not bad then return cut end
-    cut = cut:sub(1, bad - 1) .. "?" .. cut:sub(bad + 1)
-  end
+  return as_utf8(cut, "?")
 end
 
 return text
