@@ -20,7 +20,7 @@ local WAITS = {
   ["a read"] = "endless(faults.RANGE, array) array:to_table()",
   ["an event"] = "endless({ global = { 8 }, event = true }, array):seconds()",
   ["a write"] = [[endless(faults.RANGE, array)
-    device:from_bytes(("x"):rep(16 << 20), { 16 << 20 }, "u8")]],
+    device:from_bytes(("x"):rep(4096):rep(4096), { 16 << 20 }, "u8")]],
   ["a stream of launches"] = "while true do endless(faults.RANGE, array) end",
   -- The interpreter raises its own error only in the main thread, once that runs again.
   ["a coroutine"] = [[coroutine.wrap(function()
