@@ -27,6 +27,11 @@ describe("an operator", function()
     holds({ -2, -2, -1 }, ~(n >> 1) ~ n % 2)
   end)
 
+  it("chooses between an i8 and a constant on rusticl", function()
+    local small = devices.shared("rusticl", true):array({ -5, 7 }, "i8")
+    holds({ 0, 7 }, cl.elementwise "where(x < 0, 0, x)" { x = small })
+  end)
+
   it("multiplies matrices, unless one has no dimensions", function()
     holds(14, x * x)
     holds({ 6, 12, 18 }, x:sum(1) * x)

@@ -47,7 +47,8 @@ static const swcl_function functions[] = {
   ROW("lor", 2, LOGIC, "$0 | $1", 0, 0, 0, 0),
   ROW("lxor", 2, LOGIC, "$0 ^ $1", 0, 0, 0, 0),
   ROW("lnot", 1, LOGIC, "!$0", 0, 0, 0, 0),
-  ROW("where", 3, CHOICE, "$0 ? $1 : $2", "$0 ? $1 : $2", 0, "$0 ? $1 : $2", "$0 ? $1 : $2"),
+  // rusticl 22.3 crashes on a plain choice between a char and a constant.
+  ROW("where", 3, CHOICE, "$0 ? $1 : $2", "$2 ^ (($1 ^ $2) & -($U)$0)", 0, "$0 ? $1 : $2", "$0 ? $1 : $2"),
 
   BITWISE("band", "&"), BITWISE("bor", "|"), BITWISE("bxor", "^"),
   ROW("bnot", 1, SAME, "!$0", "~$0", 0, 0, 0),
