@@ -12,7 +12,7 @@ describe("random products", function()
   -- layout for CLBlast. Kernels do not depend on where their driver runs, so in this process
   -- each runtime repeats only the first trial.
   local NATIVE = {
-    pocl = { "f32", "c64" },
+    pocl = { "f32" },
     rusticl = { "f32" },
     oclgrind = { "f32", "f64", "f16", "bf16", "c64", "c128" },
     ["oclgrind-rt"] = { "f32" },

@@ -7,7 +7,9 @@ local shell = require "spec.support.shell"
 local octave = { home = shell.build .. "/spec/scratch/octave home" }
 octave.data = octave.home .. "/.local/share"
 
-local AT_HOME = "env -u XDG_DATA_HOME -u XDG_CONFIG_HOME HOME=" .. shell.quote(octave.home) .. " "
+-- `pkg install` runs a make of its own, which has no part in ours. Unoptimised is quicker.
+local AT_HOME = "env -u XDG_DATA_HOME -u XDG_CONFIG_HOME -u MAKEFLAGS -u MAKELEVEL CXXFLAGS=-O0 "
+  .. "HOME=" .. shell.quote(octave.home) .. " "
 local OCTAVE = "octave-cli --quiet --no-init-file --no-history "
 
 local installed
