@@ -1,5 +1,5 @@
 -- Array operations against the device's own copy, and on PoCL against PyOpenCL.
---   make bench BENCH="arrays [LOG2_ELEMENTS]"; SWITCHCL_RUNTIME chooses the device.
+--   make bench BENCH="arrays [LOG2_ELEMENTS]". It runs on the best device.
 local cl = require "switchcl"
 local rivals = require "spec.bench.rivals"
 local shell = require "spec.support.shell"
