@@ -7,12 +7,7 @@
 
 SWCL_EMBED(map_source, "array/kernels/map.cl");
 
-enum {
-  SERIAL_TILE = 8192,
-  // A row shorter than this would leave most of a tile idle, and is not worth a loop of its own.
-  SERIAL_ROW = 8,
-  PARALLEL_ROW = SWCL_LANES * SWCL_ITEMS / 2,
-};
+enum { SERIAL_TILE = 8192, SERIAL_ROW = 8 };
 
 typedef struct {
   swcl_job job;
@@ -114,11 +109,13 @@ static swcl_status launch(call *self, swcl_error *error) {
   while (!job->typing.expression->variables[output].written) output++;
   swcl_loop_make(&job->fast, &self->shape, ~0u, job->arrays, self->count, output);
   bool serial = swcl_style_of(job->device).serial;
-  if (job->fast.dimensions[0].size >= (serial ? SERIAL_ROW : PARALLEL_ROW))
+  int64_t tile = serial ? SERIAL_TILE : SWCL_LANES * swcl_job_items(job);
+  // A shorter row would leave most of a tile idle, and is not worth a loop of its own.
+  if (job->fast.dimensions[0].size >= (serial ? SERIAL_ROW : tile / 2))
     swcl_loop_split(&job->fast, &job->slow);
   else
     swcl_loop_clear(&job->slow);
-  int64_t tile = serial ? SERIAL_TILE : SWCL_LANES * SWCL_ITEMS;
+
   int64_t tiles = swcl_pieces(job->fast.count, tile);
   SWCL_SET_SIZES(job, job->fast.count, tile, tiles);
   job->template =

@@ -16,6 +16,17 @@ swcl_style swcl_style_of(const swcl_device *device) {
   return (swcl_style){serial, serial ? 1 : SWCL_LANES};
 }
 
+// A GPU reaches its bandwidth with about 16 bytes on their way to each lane.
+int swcl_job_items(const swcl_job *job) {
+  size_t widest = 1;
+  for (size_t i = 0; i < job->typing.expression->variable_count; i++) {
+    size_t size = swcl_dtypes[job->typing.variables[i]].size;
+    if (job->arrays[i].buffer && job->typing.expression->variables[i].read && size > widest)
+      widest = size;
+  }
+  return widest < 4 && strcmp(job->device->about.info.type, "gpu") == 0 ? 16 / (int)widest : 4;
+}
+
 size_t swcl_number_word(const swcl_typing *typing, size_t node, swcl_dtype dtype) {
   size_t word = SWCL_TEMPLATE_WORDS;
   for (size_t i = 0; i <= node && i < typing->expression->node_count; i++)

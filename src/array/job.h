@@ -18,7 +18,7 @@ typedef struct {
   bool serial;   // one work-item loops over a tile, for a CPU's compiler to vectorise
   int64_t group; // work-items in a group
 } swcl_style;
-enum { SWCL_LANES = 256, SWCL_ITEMS = 4, SWCL_TEMPLATE_WORDS = 6 }; // see kernels/scalar.cl
+enum { SWCL_LANES = 256, SWCL_TEMPLATE_WORDS = 6 }; // see kernels/scalar.cl
 
 swcl_style swcl_style_of(const swcl_device *device);
 
@@ -36,6 +36,9 @@ typedef struct {
   swcl_template template;
   int64_t sizes[SWCL_TEMPLATE_WORDS]; // for the template, as its first words
 } swcl_job;
+
+// How many elements of each input a parallel lane loads before it uses the first.
+int swcl_job_items(const swcl_job *job);
 
 // Builds the kernel if it is new, and queues `groups` work-groups. `extras` are the buffers that
 // the template declares after PARAMETERS.

@@ -14,9 +14,10 @@ SWCL_EMBED(scalar_source, "array/kernels/scalar.cl");
 SWCL_EMBED(floats_source, "array/kernels/floats.cl");
 
 static void write_helpers(const swcl_job *job, swcl_text *out) {
-  swcl_text_format(
-      out, "#define SERIAL %d\n#define LANES %d\n#define ITEMS %d\n#define WIDE %d\n%s",
-      swcl_style_of(job->device).serial, SWCL_LANES, SWCL_ITEMS, job->typing.wide, scalar_source);
+  swcl_text_format(out,
+                   "#define SERIAL %d\n#define LANES %d\n#define ITEMS %d\n#define WIDE %d\n%s",
+                   swcl_style_of(job->device).serial, SWCL_LANES, swcl_job_items(job),
+                   job->typing.wide, scalar_source);
   for (int wide = 0; wide <= job->typing.wide; wide++)
     swcl_text_format(out, "#define R %s\n%s#undef R\n", wide ? "double" : "float", floats_source);
 }
