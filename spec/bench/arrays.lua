@@ -24,11 +24,15 @@ local function python(name, count)
   end
 end
 
+-- The host makes random numbers too slowly for a whole array, so they repeat.
+local function random(device, count, dtype, seed)
+  local row = device:random(1 << 20, dtype, seed)
+  return device:empty({ count >> 20, 1 << 20 }, dtype):assign(row):reshape(count)
+end
+
 -- Each is a name, the arrays' worth of bytes that it must move, the action, and PyOpenCL's name.
 local function operations(device, count)
-  local a, b = device:random(1 << 20, "f32", 1), device:random(1 << 20, "f32", 2)
-  a = device:empty { count >> 20, 1 << 20 }:assign(a):reshape(count)
-  b = device:empty { count >> 20, 1 << 20 }:assign(b):reshape(count)
+  local a, b = random(device, count, "f32", 1), random(device, count, "f32", 2)
   local c, matrix = device:zeros(count), a:reshape { -1, 4096 }
   local turned = b:reshape { 4096, -1 }:t()
   local row, fused = b:slice { 1, 4096 }, cl.elementwise "y = a * x + tanh(y)"
@@ -64,6 +68,20 @@ local function large(device, count)
       line = line .. ("  %.2fx PyOpenCL's speed"):format(python(rival, count)() / own)
     end
     print(line)
+  end
+end
+
+local function other_types(device, bytes)
+  print "as a part of the copy's rate: a + b, 2 * a, sum"
+  for _, type in ipairs { { "f64", 8 }, { "i32", 4 }, { "f16", 2 }, { "bf16", 2 }, { "u8", 1 } } do
+    local dtype, count = type[1], bytes // type[2]
+    local a <close> = random(device, count, dtype, 1)
+    local b <close> = random(device, count, dtype, 2)
+    local copy, add, scale, sum = rivals.medians(5, {
+      timer(device, function() b:assign(a) end), timer(device, function() (a + b):close() end),
+      timer(device, function() (2 * a):close() end), timer(device, function() a:sum(1):close() end),
+    })
+    print(("  %-4s %.2f %.2f %.2f"):format(dtype, 1.5 * copy / add, copy / scale, 0.5 * copy / sum))
   end
 end
 
@@ -109,6 +127,7 @@ return function(arguments)
   local device <close> = assert(cl.open())
   local count = 1 << (tonumber(arguments[1]) or device.type == "gpu" and 28 or 25)
   large(device, count)
+  if device.type == "gpu" then other_types(device, 4 * count) end
   scaling(device)
   small(assert(cl.open()))
 end

@@ -6,9 +6,10 @@
 SWCL_EMBED(reduce_source, "array/kernels/reduce.cl");
 
 enum {
-  // Terms that one lane takes. llvmpipe silently ends a work-item's loops after 65,535 turns.
+  // Terms that one lane takes. With more, a GPU idles while its last groups finish; and llvmpipe
+  // silently ends a work-item's loops after 65,535 turns.
   LEAST_STEPS = 64,
-  MOST_STEPS = 1024,
+  MOST_STEPS = 256,
   GROUPS_PER_UNIT = 32, // wanted, to even out the load
   FEW_OUTPUTS = 32,
 };
