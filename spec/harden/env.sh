@@ -19,7 +19,7 @@ export ASAN_OPTIONS="$common:verify_asan_link_order=0:detect_stack_use_after_ret
 ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=16:malloc_context_size=12 # for speed
 export LSAN_OPTIONS="suppressions='$here/leaks.supp'"
 export UBSAN_OPTIONS="$common:print_stacktrace=1" UBSAN_LOG_PATH="$reports/undefined"
-export TSAN_OPTIONS=$common
+export TSAN_OPTIONS="$common:suppressions='$here/races.supp'"
 "$here/../support/env.sh" "$@"
 status=$?
 

@@ -24,7 +24,8 @@ static bool steers_compiler(const char *setting) {
   return false;
 }
 
-static swcl_hash cache_key(const swcl_device *device, const swcl_compile_request *request) {
+static swcl_hash cache_key(const swcl_device *device, const swcl_compile_request *request,
+                           const swcl_strings *variables) {
   swcl_hash key = device->identity;
   struct stat library = {0}; // distributions patch a driver without changing its version
   stat(device->about.path, &library);
@@ -32,8 +33,8 @@ static swcl_hash cache_key(const swcl_device *device, const swcl_compile_request
                            request->wants_signatures ? SWCL_SIGNATURE_FORMAT : 0,
                            request->patch != NULL};
   swcl_hash_add(&key, facts, sizeof facts);
-  for (char **setting = environ; setting && *setting; setting++)
-    if (steers_compiler(*setting)) swcl_hash_put(&key, *setting);
+  for (size_t i = 0; i < variables->count; i++)
+    if (steers_compiler(variables->items[i])) swcl_hash_put(&key, variables->items[i]);
   for (size_t i = 0; i < device->env.count; i++)
     if (steers_compiler(device->env.items[i])) swcl_hash_put(&key, device->env.items[i]);
   swcl_hash_put(&key, swcl_text_string(&request->source->options));
@@ -82,7 +83,12 @@ static swcl_status compile(swcl_device *device, const swcl_compile_request *requ
                            const char *options, swcl_text *binary, swcl_compiled *result,
                            swcl_error *error) {
   swcl_text *parts[] = {binary, &result->log, &result->signatures};
-  swcl_hash key = cache_key(device, request);
+  swcl_strings variables = {0};
+  swcl_environment_copy(&variables);
+  swcl_hash key = cache_key(device, request, &variables);
+  bool failed = variables.failed;
+  swcl_strings_free(&variables);
+  if (failed) return SWCL_NO_MEMORY(error);
   bool cacheable = !request->source->incomplete;
   if (cacheable && swcl_cache_get(key, parts, SWCL_COUNT(parts))) {
     swcl_status status = load_binary(device, request->source, binary, options, result, error);

@@ -1,6 +1,7 @@
 #include "isolate/process.h"
 
 #include "base/file.h"
+#include "loader/runtime.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -67,8 +68,13 @@ static void make_environment(swcl_process *process, const swcl_strings *env, boo
   if (process->cache.path) swcl_strings_add(settings, POCL_CACHE "%s", process->cache.path);
   for (size_t i = env->count; i-- > 0;)
     if (!find_setting(settings, env->items[i])) swcl_strings_add(settings, "%s", env->items[i]);
-  for (char **setting = environ; setting && *setting; setting++)
-    if (!find_setting(settings, *setting)) swcl_strings_add(settings, "%s", *setting);
+  swcl_strings inherited = {0};
+  swcl_environment_copy(&inherited);
+  for (size_t i = 0; i < inherited.count; i++)
+    if (!find_setting(settings, inherited.items[i]))
+      swcl_strings_add(settings, "%s", inherited.items[i]);
+  settings->failed |= inherited.failed;
+  swcl_strings_free(&inherited);
 }
 
 // The worker gets a session of its own, so that the terminal's Ctrl-C reaches only the host.

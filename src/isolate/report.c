@@ -103,8 +103,11 @@ static void compose(report *self, const swcl_incident_facts *facts, const char *
                 "#!/bin/sh\n# Repeats the calls in one process, with every buffer zeroed. Any "
                 "arguments go before the\n# program: sh repeat.sh gdb --args\n"
                 "cd \"$(dirname \"$0\")\" || exit\nexec env");
-  for (char **setting = environ; setting && *setting; setting++)
-    if (is_for_driver(*setting)) put_word(&self->script, *setting);
+  swcl_strings inherited = {0};
+  swcl_environment_copy(&inherited);
+  for (size_t i = 0; i < inherited.count; i++)
+    if (is_for_driver(inherited.items[i])) put_word(&self->script, inherited.items[i]);
+  swcl_strings_free(&inherited);
   for (size_t i = 0; i < session->env.count; i++) put_word(&self->script, session->env.items[i]);
   swcl_text_put(&self->script, " \"$@\"");
   put_word(&self->script, worker);

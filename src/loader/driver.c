@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 // Without DEEPBIND, one driver's symbols bind to another's: Oclgrind crashes once PoCL 7.1 is
 // loaded. musl lacks the flag, and the sanitizers refuse it.
@@ -274,6 +275,13 @@ swcl_status swcl_driver_open(const char *name, const char *path, const char *con
   pthread_mutex_unlock(&lock);
   if (status == SWCL_OK) *runtime = &found->runtime;
   return status;
+}
+
+void swcl_environment_copy(swcl_strings *settings) {
+  pthread_mutex_lock(&lock);
+  for (char **setting = environ; setting && *setting; setting++)
+    swcl_strings_add(settings, "%s", *setting);
+  pthread_mutex_unlock(&lock);
 }
 
 swcl_runtime *swcl_driver_of(cl_device_id device, size_t *number) {

@@ -53,3 +53,6 @@ swcl_status swcl_driver_open(const char *name, const char *path, const char *con
 
 // The runtime in this process that has the device, and its number there; NULL if none has.
 swcl_runtime *swcl_driver_of(cl_device_id device, size_t *number);
+
+// Adds the process's variables, once no driver is loading in another thread: PoCL sets some then.
+void swcl_environment_copy(swcl_strings *settings);
