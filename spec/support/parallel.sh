@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs every spec file in a Busted process of its own, with its own data folder, $JOBS at a time.
-# Ends with "N passed, N failed", which it also leaves in $BUILD/spec/totals.
+# Ends with the failures, then "N passed, N failed", which it also leaves in $BUILD/spec/totals.
 : "${BUILD:=build}" "${LUA:=lua5.4}" "${JOBS:=$(nproc)}"
 logs=$BUILD/spec/logs
 # Busted's last line: "3 successes / 0 failures / 0 errors / 0 pending : 0.1 seconds"
@@ -19,10 +19,13 @@ if [ $# = 1 ]; then
   # A process that dies, even after its summary, or that runs nothing, has failed too.
   if [ "$failed" = 0 ] && { [ "$status" != 0 ] || [ "$2" = 0 ]; }; then failed=1; fi
   echo "$2 $failed" > "$logs/$name.count"
-  report="$1: $2 ok in $(($(date +%s) - start)) s"
-  [ "$failed" = 0 ] || report="$(cat "$log")
-$report, $failed FAILED (exit status $status)"
-  printf '%s\n' "$report"
+    report="$1: $2 ok in $(($(date +%s) - start)) s"
+  if [ "$failed" != 0 ]; then
+    report="$report, $failed FAILED (exit status $status)"
+    { cat "$log"; echo "$report"; } > "$logs/$name.failure"
+  fi
+  echo "$report"
+
   exit 0
 fi
 
@@ -32,6 +35,7 @@ mkdir -p "$logs"
 all=$(find spec -name '*_spec.lua' | sort)
 { grep -Fx -e "$all" spec/support/slowest.txt; echo "$all"; } | awk '!seen[$0]++' |
   xargs -r -n 1 -P "$JOBS" "$0" || exit
+find "$logs" -name '*.failure' -exec cat {} +
 cat "$logs"/*.count | awk '{ passed += $1; failed += $2 }
   END { printf "%d passed, %d failed\n", passed, failed }' | tee "$BUILD/spec/totals"
 grep -q '^[1-9][0-9]* passed, 0 failed$' "$BUILD/spec/totals"
