@@ -158,6 +158,15 @@ static swcl_status add_devices(swcl_runtime *runtime, const swcl_platform *platf
   return SWCL_OK;
 }
 
+// Mesa 22's rusticl waits only for the commands that have not been flushed yet. A marker is one,
+// and comes after all the rest.
+static cl_int CL_API_CALL finish_with_marker(cl_command_queue queue) {
+  if (!queue) return CL_INVALID_COMMAND_QUEUE;
+  const cl_icd_dispatch *own = *(const cl_icd_dispatch *const *)queue;
+  cl_int code = own->clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL);
+  return code != CL_SUCCESS ? code : own->clFinish(queue);
+}
+
 // One broken platform behind an ICD loader must not hide the others.
 static swcl_status find_devices(driver *self, swcl_error *error) {
   swcl_status status = SWCL_OK;
@@ -166,6 +175,7 @@ static swcl_status find_devices(driver *self, swcl_error *error) {
     char name[256] = "";
     platform->cl->clGetPlatformInfo(platform->id, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
     if (strcmp(name, "Portable Computing Language") == 0) self->needs_sigfpe = true;
+    if (strcmp(name, "rusticl") == 0) self->tables[i].clFinish = finish_with_marker;
     if (add_devices(&self->runtime, platform, error) != SWCL_OK) status = swcl_failure(error);
   }
   return self->runtime.device_count ? SWCL_OK : status;
