@@ -9,10 +9,7 @@ enum {
 };
 
 swcl_style swcl_style_of(const swcl_device *device) {
-  const swcl_device_info *info = &device->about.info;
-  // llvmpipe reports a width of 1, and runs work-items side by side as a GPU does.
-  bool serial = (strcmp(info->type, "cpu") == 0 && info->vector_width > 1) ||
-                info->max_group_size < SWCL_LANES;
+  bool serial = swcl_is_vector_cpu(device) || device->about.info.max_group_size < SWCL_LANES;
   return (swcl_style){serial, serial ? 1 : SWCL_LANES};
 }
 

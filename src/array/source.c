@@ -9,15 +9,16 @@
 // `values` is never copied or zeroed whole: rusticl 22.3 then loses the fields of one with padding.
 #include "array/job.h"
 #include "base/embed.h"
+#include "compute/library.h"
 
 SWCL_EMBED(scalar_source, "array/kernels/scalar.cl");
 SWCL_EMBED(floats_source, "array/kernels/floats.cl");
 
 static void write_helpers(const swcl_job *job, swcl_text *out) {
   swcl_text_format(out,
-                   "#define SERIAL %d\n#define LANES %d\n#define ITEMS %d\n#define WIDE %d\n%s",
+                   "#define SERIAL %d\n#define LANES %d\n#define ITEMS %d\n#define WIDE %d\n%s%s",
                    swcl_style_of(job->device).serial, SWCL_LANES, swcl_job_items(job),
-                   job->typing.wide, scalar_source);
+                   job->typing.wide, swcl_prelude, scalar_source);
   for (int wide = 0; wide <= job->typing.wide; wide++)
     swcl_text_format(out, "#define R %s\n%s#undef R\n", wide ? "double" : "float", floats_source);
 }

@@ -20,16 +20,12 @@ static const swcl_gemm_parameter parameters[] = {
     SWCL_SPLIT_PARAMETER,
     {0}};
 
-static const char *lacks(const swcl_problem *problem) {
-  const swcl_device_info *info = &problem->device->about.info;
-  if (swcl_is_complex(problem->in)) return "a real type";
-  // A runtime without vectors of its own, such as llvmpipe, is a GPU in all but speed.
-  bool is_cpu = strcmp(info->type, "cpu") == 0 && info->vector_width > 1;
-  return is_cpu || strcmp(info->type, "simulator") == 0 ? NULL : "a CPU with vector registers";
-}
+static bool is_good_for(const swcl_problem *problem) { return swcl_is_vector_cpu(problem->device); }
 
-static bool is_good_for(const swcl_problem *problem) {
-  return strcmp(problem->device->about.info.type, "cpu") == 0;
+static const char *lacks(const swcl_problem *problem) {
+  if (swcl_is_complex(problem->in)) return "a real type";
+  bool simulated = strcmp(problem->device->about.info.type, "simulator") == 0;
+  return simulated || is_good_for(problem) ? NULL : "a CPU with vector registers";
 }
 
 static void defaults(const swcl_problem *problem, int *values) {

@@ -21,7 +21,8 @@ static int put_types(char *defines, size_t size, swcl_dtype in, swcl_dtype out) 
 
 swcl_unit swcl_support_unit(swcl_dtype in, swcl_dtype out, char defines[128]) {
   put_types(defines, 128, in, out);
-  return (swcl_unit){"support.cl", defines, {common_source, support_source}, NULL, NULL};
+  return (swcl_unit){
+      "support.cl", defines, {swcl_prelude, common_source, support_source}, NULL, NULL};
 }
 
 swcl_raw swcl_factor_raw(swcl_factor *factor, double value, swcl_dtype in) {
@@ -30,7 +31,7 @@ swcl_raw swcl_factor_raw(swcl_factor *factor, double value, swcl_dtype in) {
   return (swcl_raw){factor, wide ? sizeof(double) : sizeof(float)};
 }
 
-// In the order of `Problem` in common.cl.
+// The `sizes` of common.cl.
 static cl_long16 pack(const swcl_problem *p, int64_t slices, int64_t slice, int64_t tile_m,
                       int64_t tile_n) {
   return (cl_long16){{p->a.offset, p->a.ld, p->a.batch, p->b.offset, p->b.ld, p->b.batch,
@@ -103,7 +104,7 @@ static swcl_status launch_kernel(const swcl_problem *problem, const swcl_plan *p
                      parameters[i].name, plan->values[i]);
   swcl_unit unit = {launch->name,
                     defines,
-                    {common_source, launch->source[0], launch->source[1]},
+                    {swcl_prelude, common_source, launch->source[0], launch->source[1]},
                     NULL,
                     launch->patch};
   swcl_buffer *scratch = NULL;

@@ -106,9 +106,3 @@ swcl_status swcl_check_precision(const swcl_device *device, swcl_dtype dtype, sw
 int64_t swcl_longest_sum(const swcl_device *device) {
   return swcl_starts_with(device->about.info.name, "llvmpipe") ? 2048 : 1 << 28;
 }
-
-swcl_status swcl_after_writing(swcl_status status, swcl_error *error) {
-  if (status != SWCL_MEMORY) return status;
-  swcl_error_prefix(error, "memory ran out after a part of the result had been written: ");
-  return error->kind = SWCL_DEVICE;
-}

@@ -42,8 +42,6 @@ swcl_status swcl_read_factor(const char *name, const swcl_scalar *given, double 
                              swcl_dtype in, swcl_scalar *factor, swcl_error *error);
 // Refuses f64 and c128 on a device without them.
 swcl_status swcl_check_precision(const swcl_device *device, swcl_dtype dtype, swcl_error *error);
-// SWCL_MEMORY promises that a call may be repeated, so after a write it becomes SWCL_DEVICE.
-swcl_status swcl_after_writing(swcl_status status, swcl_error *error);
 // The most terms that one kernel may add up.
 int64_t swcl_longest_sum(const swcl_device *device);
 

@@ -21,17 +21,14 @@ static const char *lacks(const swcl_problem *problem) {
   return swcl_is_complex(problem->in) ? "a real type" : problem->m > 1 ? "a single row of c" : NULL;
 }
 
-static bool is_cpu(const swcl_problem *problem) {
-  return !swcl_cpu_family.lacks(problem) && swcl_cpu_family.is_good_for(problem);
-}
-
 // A CPU reads a row-major b faster along its rows, as its own family does.
 static bool is_good_for(const swcl_problem *problem) {
-  return problem->b.transposed || !is_cpu(problem);
+  return problem->b.transposed || !swcl_is_vector_cpu(problem->device);
 }
 
 static void defaults(const swcl_problem *problem, int *values) {
-  bool cpu = is_cpu(problem), gpu = strcmp(problem->device->about.info.type, "gpu") == 0;
+  bool cpu = swcl_is_vector_cpu(problem->device),
+       gpu = strcmp(problem->device->about.info.type, "gpu") == 0;
   values[WIDTH] = cpu ? 16 : problem->b.transposed ? 16 / (int)swcl_dtypes[problem->in].size : 2;
   values[LANES] = cpu ? 1 : gpu ? 32 : 8;
   values[LINES] = cpu ? 1 : problem->b.transposed || !gpu ? 4 : 8;
@@ -55,7 +52,8 @@ static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_
                                .group = (size_t)values[LANES] * (size_t)values[LINES],
                                .groups = swcl_ceil_div(problem->n, span),
                                .k_step = values[WIDTH]};
-  int64_t slots = (is_cpu(problem) ? 1 : 4) * (int64_t)problem->device->about.info.compute_units;
+  int64_t slots = (swcl_is_vector_cpu(problem->device) ? 1 : 4) *
+                  (int64_t)problem->device->about.info.compute_units;
   launch.slices = swcl_slice_count(problem, values[SPLIT], launch.groups, slots, dots ? 4096 : 512);
   swcl_matrix row = {.offset = problem->a.offset, .batch = problem->a.batch};
   snprintf(launch.defines, sizeof launch.defines, "#define ALIGNED %d\n",

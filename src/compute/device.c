@@ -132,11 +132,21 @@ swcl_status swcl_device_enter(swcl_device *device, swcl_error *error) {
   return SWCL_OK;
 }
 
+swcl_status swcl_after_writing(swcl_status status, swcl_error *error) {
+  if (status != SWCL_MEMORY) return status;
+  swcl_error_prefix(error, "memory ran out after work had been queued: ");
+  return error->kind = SWCL_DEVICE;
+}
+
 double swcl_device_set_limit(const swcl_device *device, double *limit, double seconds) {
   double before = *limit;
   // Devices share a runtime only in this process, where it is never held to a limit.
   if (device->about.options.isolate) *limit = seconds;
   return before;
+}
+
+bool swcl_is_vector_cpu(const swcl_device *device) {
+  return strcmp(device->about.info.type, "cpu") == 0 && device->about.info.vector_width > 1;
 }
 
 swcl_status swcl_device_owns(const swcl_device *device, const swcl_device *owner, const char *what,

@@ -96,9 +96,17 @@ static inline swcl_status swcl_device_leave(swcl_device *device, swcl_status sta
 #define SWCL_WITH(device, error, expression)                                                       \
   (swcl_device_enter(device, error) ? swcl_failure(error) : swcl_device_leave(device, expression))
 
+// SWCL_MEMORY promises that a call may be repeated, and hosts do repeat it. So once work that
+// writes has been queued, it becomes SWCL_DEVICE.
+swcl_status swcl_after_writing(swcl_status status, swcl_error *error);
+
 // Sets the runtime's `patience` or `build_patience`. Returns it as it was, to be set again
 // afterwards.
 double swcl_device_set_limit(const swcl_device *device, double *limit, double seconds);
+
+// Whether it is a CPU that wants loops to vectorise, not many work-items. llvmpipe is not: it
+// reports a width of 1, and runs work-items side by side as a GPU does.
+bool swcl_is_vector_cpu(const swcl_device *device);
 
 // Refuses an object of another device. `what` names it.
 swcl_status swcl_device_owns(const swcl_device *device, const swcl_device *owner, const char *what,

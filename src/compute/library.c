@@ -1,10 +1,14 @@
 #include "compute/library.h"
 
+#include "base/embed.h"
 #include "compute/compile.h"
 #include "compute/queue.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+SWCL_EMBED(prelude_source, "compute/kernels/prelude.cl");
+const char *const swcl_prelude = prelude_source;
 
 typedef struct swcl_library {
   swcl_hash key;

@@ -14,6 +14,8 @@ typedef struct {
   swcl_status (*patch)(swcl_text *binary, swcl_error *error); // see compile.h
 } swcl_unit;
 
+extern const char *const swcl_prelude; // kernels/prelude.cl
+
 typedef struct swcl_library_kernel {
   cl_kernel kernel;
   unsigned warm_until; // one more than the epoch in which it last ran

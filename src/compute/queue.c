@@ -25,18 +25,13 @@ static swcl_status hold(const swcl_table *cl, cl_event *slot, cl_event event, sw
   return SWCL_OK;
 }
 
-// Callers answer SWCL_MEMORY by trying again, which would repeat work that is already queued.
-static swcl_status after_queueing(swcl_status status, swcl_error *error) {
-  return status == SWCL_MEMORY ? (error->kind = SWCL_DEVICE) : status;
-}
-
 void swcl_queue_forget(swcl_device *device) { let_go(device->cl, &device->pace); }
 
 swcl_status swcl_queue_finish(swcl_device *device, swcl_error *error) {
   device->pool.released = 0;
   device->launches = 0;
   swcl_queue_forget(device);
-  return after_queueing(SWCL_CALL(device->cl, error, clFinish, device->queue), error);
+  return swcl_after_writing(SWCL_CALL(device->cl, error, clFinish, device->queue), error);
 }
 
 static swcl_status submit(swcl_device *device, cl_event event, bool paced, swcl_error *error) {
@@ -60,7 +55,7 @@ swcl_status swcl_queue_kernel(swcl_device *device, cl_kernel kernel, const swcl_
                      shifted ? range->offset : NULL, range->global,
                      range->group[0] ? range->group : NULL, 0, NULL,
                      result || paced || device->spans ? &event : NULL));
-  swcl_status status = after_queueing(submit(device, event, paced, error), error);
+  swcl_status status = swcl_after_writing(submit(device, event, paced, error), error);
   if (result && status == SWCL_OK)
     *result = event;
   else

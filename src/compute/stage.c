@@ -56,7 +56,5 @@ swcl_status swcl_stage_out(swcl_kernel *kernel, swcl_status launched, swcl_error
     swcl_buffer_release(slot->copy.buffer);
     slot->copy.buffer = NULL;
   }
-  // A host answers SWCL_MEMORY by repeating the call, which would run the kernel twice.
-  if (launched == SWCL_OK && status == SWCL_MEMORY) status = error->kind = SWCL_DEVICE;
-  return status;
+  return launched == SWCL_OK ? swcl_after_writing(status, error) : status;
 }

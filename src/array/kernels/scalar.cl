@@ -1,20 +1,12 @@
-// What every generated kernel starts with: loads, stores, conversions and integer arithmetic.
+// What every generated kernel has after prelude.cl: loads, stores, conversions, integer arithmetic.
 //
 //   SERIAL  1 if a group is one work-item, which loops over its lanes. A CPU's compiler vectorises
 //           such a loop more surely than it does one over work-items, and it needs no barrier.
 //   LANES   the lanes of a group
 //   ITEMS   the elements that a parallel lane loads before it uses the first
-//   WIDE    1 if double is used
 
 // A fused expression then rounds as the same operations do one by one, on every device.
 #pragma OPENCL FP_CONTRACT OFF
-#if WIDE
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-
-#define INLINE static inline __attribute__((always_inline))
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
 
 #if SERIAL
 #define KERNEL kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
@@ -43,11 +35,7 @@
    : (x) >= HIGHEST(type) ? HIGHEST(type)                                                          \
                           : (type)(x))
 
-// To nearest even. Rounding could carry a NaN's bits into infinity, so a NaN is set apart.
-INLINE ushort bf16_bits(float x) {
-  uint bits = as_uint(x);
-  return (isnan(x) ? bits | 0x400000u : bits + 0x7FFFu + (bits >> 16 & 1u)) >> 16;
-}
+INLINE ushort bf16_bits(float x) { return BF16_BITS(as_uint(x)); }
 
 #define LOAD_plain(p, at) p[at]
 #define LOAD_bool(p, at) (p[at] != 0)

@@ -1,4 +1,4 @@
-// The contract of a native GEMM kernel, and the code that all of them share.
+// The contract of a native GEMM kernel, and the code that all of them share after prelude.cl.
 //
 // A family provides `kernel void gemm(GEMM_PARAMETERS)`, launched in one dimension. It is built
 // with
@@ -12,16 +12,12 @@
 // them.
 
 #if WIDE
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define SUM double
 #else
 #define SUM float
 #endif
 
-#define INLINE static inline __attribute__((always_inline))
 #define UNROLLED_FOR _Pragma("unroll") for
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
 
 // Vectors of n components, where n may be 1.
 #define float1 float
@@ -51,10 +47,7 @@
 #define WRITE_f64(n, p, v) vstore##n(v, 0, p)
 #define WRITE_f32(n, p, v) vstore##n(v, 0, p)
 #define WRITE_f16(n, p, v) vstore_half##n(v, 0, (global half *)(p))
-#define WRITE_bf16(n, p, v) vstore##n(convert_ushort##n(ROUND_bf16(as_uint##n(v)) >> 16), 0, p)
-// To nearest even. Rounding could carry a NaN's bits into infinity, so a NaN is set apart.
-#define ROUND_bf16(bits)                                                                           \
-  (((bits)&0x7FFFFFFFu) > 0x7F800000u ? (bits) | 0x400000u : (bits) + 0x7FFFu + ((bits) >> 16 & 1u))
+#define WRITE_bf16(n, p, v) vstore##n(convert_ushort##n(BF16_BITS(as_uint##n(v))), 0, p)
 
 #define IN JOIN(TYPE_, IN_KIND)
 #define OUT JOIN(TYPE_, OUT_KIND)
@@ -73,7 +66,7 @@
 #define NARROW_f64(n, bits, v) bits = (v)
 #define NARROW_f32(n, bits, v) bits = (v)
 #define NARROW_f16(n, bits, v) vstore_half##n(v, 0, (half *)&(bits))
-#define NARROW_bf16(n, bits, v) bits = convert_ushort##n(ROUND_bf16(as_uint##n(v)) >> 16)
+#define NARROW_bf16(n, bits, v) bits = convert_ushort##n(BF16_BITS(as_uint##n(v)))
 #define WIDEN(kind, n, bits) JOIN(WIDEN_, kind)(n, bits)
 #define NARROW_TO(kind, n, bits, v) JOIN(NARROW_, kind)(n, bits, v)
 
