@@ -10,7 +10,7 @@ SWCL_EMBED(support_source, "blas/kernels/support.cl");
 
 enum { MAX_PARTIAL_BYTES = 64 << 20 };
 
-static int put_types(char *defines, size_t size, swcl_dtype in, swcl_dtype out) {
+int swcl_put_types(char *defines, size_t size, swcl_dtype in, swcl_dtype out) {
   out = swcl_dtypes[out].part;
   return snprintf(
       defines, size,
@@ -19,10 +19,14 @@ static int put_types(char *defines, size_t size, swcl_dtype in, swcl_dtype out) 
       swcl_accumulator(in) == SWCL_F64);
 }
 
+swcl_unit swcl_native_unit(const char *name, const char *defines, const char *first,
+                           const char *second) {
+  return (swcl_unit){name, defines, {swcl_prelude, common_source, first, second}, NULL, NULL};
+}
+
 swcl_unit swcl_support_unit(swcl_dtype in, swcl_dtype out, char defines[128]) {
-  put_types(defines, 128, in, out);
-  return (swcl_unit){
-      "support.cl", defines, {swcl_prelude, common_source, support_source}, NULL, NULL};
+  swcl_put_types(defines, 128, in, out);
+  return swcl_native_unit("support.cl", defines, support_source, NULL);
 }
 
 swcl_raw swcl_factor_raw(swcl_factor *factor, double value, swcl_dtype in) {
@@ -94,7 +98,7 @@ static swcl_status launch_kernel(const swcl_problem *problem, const swcl_plan *p
                                  const swcl_native_launch *launch, int64_t slices, int64_t slice,
                                  swcl_error *error) {
   char defines[1024];
-  int used = put_types(defines, sizeof defines, problem->in, problem->out);
+  int used = swcl_put_types(defines, sizeof defines, problem->in, problem->out);
   used += snprintf(defines + used, sizeof defines - (size_t)used,
                    "#define A_TRANSPOSED %d\n#define B_TRANSPOSED %d\n%s", problem->a.transposed,
                    problem->b.transposed, launch->defines);
@@ -102,11 +106,8 @@ static swcl_status launch_kernel(const swcl_problem *problem, const swcl_plan *p
   for (size_t i = 0; parameters[i + 1].name; i++)
     used += snprintf(defines + used, sizeof defines - (size_t)used, "#define %s %d\n",
                      parameters[i].name, plan->values[i]);
-  swcl_unit unit = {launch->name,
-                    defines,
-                    {swcl_prelude, common_source, launch->source[0], launch->source[1]},
-                    NULL,
-                    launch->patch};
+  swcl_unit unit = swcl_native_unit(launch->name, defines, launch->source[0], launch->source[1]);
+  unit.patch = launch->patch;
   swcl_buffer *scratch = NULL;
   if (launch->scratch)
     SWCL_TRY(swcl_buffer_create(problem->device, launch->scratch, &scratch, error));

@@ -49,6 +49,11 @@ static inline int64_t swcl_tile_count(const swcl_problem *problem, const int *va
 // c = beta * c, for real and complex types.
 swcl_status swcl_native_scale(const swcl_problem *problem, swcl_error *error);
 
+// Writes the defines that common.cl needs for these types, and returns their length.
+int swcl_put_types(char *defines, size_t size, swcl_dtype in, swcl_dtype out);
+// One or two pieces of source, after common.cl. The second may be NULL.
+swcl_unit swcl_native_unit(const char *name, const char *defines, const char *first,
+                           const char *second);
 // Builds one of the kernels in kernels/support.cl for these types.
 swcl_unit swcl_support_unit(swcl_dtype in, swcl_dtype out, char defines[128]);
 

@@ -43,9 +43,9 @@ static swcl_status repack(const swcl_problem *problem, swcl_matrix *matrix, int6
   SWCL_TRY(
       swcl_buffer_create(problem->device, (size_t)(batch * stride * size), &copy.buffer, error));
   char defines[128];
-  swcl_unit unit = swcl_support_unit(problem->in, problem->in, defines);
-  unit.parts[1] = turn ? "#define TURN 1\n" : "#define TURN 0\n";
-  unit.parts[2] = repack_source;
+  swcl_put_types(defines, sizeof defines, problem->in, problem->in);
+  swcl_unit unit = swcl_native_unit("repack.cl", defines,
+                                    turn ? "#define TURN 1\n" : "#define TURN 0\n", repack_source);
   cl_long8 sizes = {{matrix->offset, matrix->ld, matrix->batch, ld, stride, lines, length}};
   const swcl_raw arguments[] = {SWCL_RAW(matrix->buffer->memory), SWCL_RAW(copy.buffer->memory),
                                 SWCL_RAW(sizes)};
