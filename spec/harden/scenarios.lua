@@ -176,6 +176,15 @@ scenario("running an expression", function(device)
   end
 end)
 
+scenario("writing outputs that overlap", function(device)
+  local step = cl.elementwise "x = x + 1; y = y + 10"
+  return function()
+    local all = device:array { 1, 2, 3, 4 }
+    step { x = all:slice { 1, 3 }, y = all:slice { 2, 4 } }
+    return all:to_table()
+  end
+end)
+
 scenario("reducing", function(device)
   local a = matrix(device)
   return function() return { a:sum(), a:cumsum(2):to_table() } end

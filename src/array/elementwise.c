@@ -118,22 +118,27 @@ static swcl_status launch(call *self, swcl_error *error) {
 
   int64_t tiles = swcl_pieces(job->fast.count, tile);
   SWCL_SET_SIZES(job, job->fast.count, tile, tiles);
-  job->template =
-      (swcl_template){"map", {map_source}, job->slow.count > 1 ? "#define ROWS 1\n" : ""};
+  job->template = (swcl_template){
+      "map", {map_source}, job->slow.count > 1 ? "#define ROWS 1\n" : "", swcl_job_can_pack(job)};
   return swcl_job_run(job, tiles * job->slow.count, NULL, 0, error);
 }
 
-static swcl_status run(call *self, swcl_error *error) {
+// Outputs that overlap were written to stand-ins.
+static swcl_status copy_back(const call *self, swcl_error *error) {
   const swcl_typing *typing = &self->job.typing;
-  SWCL_TRY(find_shape(self, error));
-  SWCL_TRY(place_arrays(self, error));
-  if (swcl_layout_count(&self->shape) == 0) return SWCL_OK;
-  SWCL_TRY(launch(self, error));
   for (size_t i = 0; i < self->count; i++)
     if (typing->expression->variables[i].written && typing->operands[i].array &&
         self->own[i].buffer)
       SWCL_TRY(swcl_copy_elements(typing->operands[i].array, &self->own[i], error));
   return SWCL_OK;
+}
+
+static swcl_status run(call *self, swcl_error *error) {
+  SWCL_TRY(find_shape(self, error));
+  SWCL_TRY(place_arrays(self, error));
+  if (swcl_layout_count(&self->shape) == 0) return SWCL_OK;
+  SWCL_TRY(launch(self, error));
+  return swcl_after_writing(copy_back(self, error), error);
 }
 
 swcl_status swcl_expression_run(const swcl_expression *expression, const swcl_operand *operands,
