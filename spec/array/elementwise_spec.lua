@@ -177,6 +177,10 @@ describe("an expression", function()
   end)
 end)
 
+it("narrow elements give the same results in packs as one by one", function()
+  assert.same({}, require "spec.array.packs"(dev))
+end)
+
 it("every function is in the manual and has a type", function()
   local manual, types = shell.read "docs/arrays.md", shell.read "lua/meta/array.lua"
   for name in pairs(core.functions) do

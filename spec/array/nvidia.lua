@@ -17,6 +17,7 @@ if arg[1] == "huge" then -- past 2^32 elements
   assert(a:cumsum { dtype = "u8" }[-1] == (2 * count + 8) % 256)
   local tenths = device:full(100000000, 0.1)
   assert(tenths:sum() == 1e7 and tenths:cumsum()[-1] == 1e7)
+  assert(#require "spec.array.packs"(device) == 0)
   print "huge: passed"
   return
 end

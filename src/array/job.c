@@ -24,6 +24,29 @@ int swcl_job_items(const swcl_job *job) {
   return widest < 4 && strcmp(job->device->about.info.type, "gpu") == 0 ? 16 / (int)widest : 4;
 }
 
+static bool rows_are_aligned(const swcl_job *job, size_t variable) {
+  for (size_t d = 0; d < job->slow.rank; d++)
+    if (job->slow.dimensions[d].strides[variable] % SWCL_PACK) return false;
+  return job->arrays[variable].layout.offset % SWCL_PACK == 0;
+}
+
+// A GPU cannot issue loads of one or two bytes fast enough to fill its bandwidth.
+bool swcl_job_can_pack(const swcl_job *job) {
+  if (swcl_style_of(job->device).serial || strcmp(job->device->about.info.type, "cpu") == 0 ||
+      job->fast.rank > 1)
+    return false;
+  bool narrow = false;
+  for (size_t i = 0; i < job->typing.expression->variable_count; i++) {
+    if (!job->arrays[i].buffer) continue;
+    int stride = swcl_stride_class(job, i);
+    if (swcl_is_complex(job->typing.variables[i]) || stride > 1) return false;
+    if (stride == 0) continue;
+    if (!rows_are_aligned(job, i)) return false;
+    narrow |= swcl_dtypes[job->typing.variables[i]].size < 4;
+  }
+  return narrow;
+}
+
 size_t swcl_number_word(const swcl_typing *typing, size_t node, swcl_dtype dtype) {
   size_t word = SWCL_TEMPLATE_WORDS;
   for (size_t i = 0; i <= node && i < typing->expression->node_count; i++)
@@ -70,9 +93,10 @@ static swcl_status pack(const swcl_job *job, int64_t *words, swcl_error *error) 
 // Of everything that the source depends on, but for the device.
 static swcl_hash key_of(const swcl_job *job) {
   const swcl_typing *typing = &job->typing;
-  uint8_t facts[2 + 3 * SWCL_MAX_OPERANDS + 3 * SWCL_MAX_NODES], *next = facts;
+  uint8_t facts[3 + 3 * SWCL_MAX_OPERANDS + 3 * SWCL_MAX_NODES], *next = facts;
   *next++ = (uint8_t)job->slow.rank;
   *next++ = (uint8_t)job->fast.rank;
+  *next++ = job->template.packed;
   for (size_t i = 0; i < typing->expression->node_count; i++) {
     *next++ = (uint8_t)typing->nodes[i].origin;
     *next++ = (uint8_t)typing->nodes[i].gives.dtype;

@@ -18,7 +18,7 @@ typedef struct {
   bool serial;   // one work-item loops over a tile, for a CPU's compiler to vectorise
   int64_t group; // work-items in a group
 } swcl_style;
-enum { SWCL_LANES = 256, SWCL_TEMPLATE_WORDS = 6 }; // see kernels/scalar.cl
+enum { SWCL_LANES = 256, SWCL_PACK = 4, SWCL_TEMPLATE_WORDS = 6 }; // see kernels/scalar.cl
 
 swcl_style swcl_style_of(const swcl_device *device);
 
@@ -26,6 +26,7 @@ typedef struct {
   const char *name;     // of its kernel
   const char *parts[2]; // of its source; known by address
   const char *defines;
+  bool packed; // it may use fetch_pack and store_pack
 } swcl_template;
 
 typedef struct {
@@ -39,6 +40,8 @@ typedef struct {
 
 // How many elements of each input a parallel lane loads before it uses the first.
 int swcl_job_items(const swcl_job *job);
+// Whether a lane can move SWCL_PACK neighbours of each array at once, and would gain by it.
+bool swcl_job_can_pack(const swcl_job *job);
 
 // Builds the kernel if it is new, and queues `groups` work-groups. `extras` are the buffers that
 // the template declares after PARAMETERS.

@@ -31,6 +31,7 @@ static swcl_status run_pass(swcl_fold *fold, const swcl_loop *kept, const swcl_l
   job->slow = along ? *kept : *reduced;
   job->fast = along ? *reduced : *kept;
   swcl_fold_template(fold, "reduce", reduce_source, earlier != NULL, along);
+  job->template.packed = along && !earlier && swcl_job_can_pack(job);
   const cl_mem extras[] = {earlier ? earlier->buffer->memory : NULL,
                            states.buffer ? states.buffer->memory : NULL};
   SWCL_SET_SIZES(job, outputs, length, span, chunks, reduced->count, fold->origin);

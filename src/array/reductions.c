@@ -147,7 +147,7 @@ void swcl_fold_template(swcl_fold *fold, const char *name, const char *source, b
            "#define OF_STATES %d\n#define ALONG %d\n",
            fold->reduction->defines, swcl_c_type(term), swcl_c_type(swcl_dtypes[term].part),
            swcl_category_of(term), fold->expression.variable_count - 1, of_states, along);
-  fold->job.template = (swcl_template){name, {fold_source, source}, fold->defines};
+  fold->job.template = (swcl_template){name, {fold_source, source}, fold->defines, false};
 }
 
 swcl_status swcl_fold_states(const swcl_fold *fold, int64_t outputs, int64_t chunks,

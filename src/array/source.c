@@ -5,6 +5,7 @@
 //   fetch(ARGUMENTS, slow, fast, &values)   loads the inputs at those steps of the two loops
 //   compute(&w, &values)                    sets the outputs from the inputs
 //   store(ARGUMENTS, slow, fast, &values)   stores the outputs
+//   fetch_pack, store_pack                  if PACKED, the same for four steps and four `values`
 //
 // `values` is never copied or zeroed whole: rusticl 22.3 then loses the fields of one with padding.
 #include "array/job.h"
@@ -75,21 +76,43 @@ static const char *storage_of(swcl_dtype dtype) {
   return swcl_working(dtype) != dtype || dtype == SWCL_BOOL ? swcl_dtype_name(dtype) : "plain";
 }
 
+#define TRANSFER_HEAD "(POINTERS const words *w, ulong slow, ulong fast, values *x) {\n"
+
 static void write_transfers(const swcl_job *job, swcl_text *out) {
   const swcl_expression *expression = job->typing.expression;
-  swcl_text_put(
-      out, "INLINE void fetch(POINTERS const words *w, ulong slow, ulong fast, values *x) {\n");
+  swcl_text_put(out, "INLINE void fetch" TRANSFER_HEAD);
   for (size_t i = 0; i < expression->variable_count; i++)
     if (job->arrays[i].buffer && expression->variables[i].read)
       swcl_text_format(out, "  x->x%zu = LOAD_%s(p%zu, AT_%zu);\n", i,
                        storage_of(job->typing.variables[i]), i, i);
-  swcl_text_put(
-      out, "}\n"
-           "INLINE void store(POINTERS const words *w, ulong slow, ulong fast, values *x) {\n");
+  swcl_text_put(out, "}\nINLINE void store" TRANSFER_HEAD);
   for (size_t i = 0; i < expression->variable_count; i++)
     if (job->arrays[i].buffer && expression->variables[i].written)
       swcl_text_format(out, "  STORE_%s(p%zu, AT_%zu, x->x%zu);\n",
                        storage_of(job->typing.variables[i]), i, i, i);
+  swcl_text_put(out, "}\n");
+}
+
+static void write_packed_transfers(const swcl_job *job, swcl_text *out) {
+  const swcl_expression *expression = job->typing.expression;
+  swcl_text_put(out, "#define PACKED 1\nINLINE void fetch_pack" TRANSFER_HEAD);
+  for (size_t i = 0; i < expression->variable_count; i++) {
+    if (!job->arrays[i].buffer || !expression->variables[i].read) continue;
+    const char *type = swcl_c_type(job->typing.variables[i]);
+    const char *storage = storage_of(job->typing.variables[i]);
+    if (swcl_stride_class(job, i) == 0)
+      swcl_text_format(out, "  SPREAD(%s, x%zu, LOAD_%s(p%zu, AT_%zu));\n", type, i, storage, i, i);
+    else
+      swcl_text_format(out, "  SPREAD(%s, x%zu, LOAD_PACK_%s(%s, p%zu + AT_%zu));\n", type, i,
+                       storage, type, i, i);
+  }
+  swcl_text_put(out, "}\nINLINE void store_pack" TRANSFER_HEAD);
+  for (size_t i = 0; i < expression->variable_count; i++) {
+    if (!job->arrays[i].buffer || !expression->variables[i].written) continue;
+    const char *type = swcl_c_type(job->typing.variables[i]);
+    swcl_text_format(out, "  STORE_PACK_%s(%s, p%zu + AT_%zu, GATHER(%s, x%zu));\n",
+                     storage_of(job->typing.variables[i]), type, i, i, type, i);
+  }
   swcl_text_put(out, "}\n");
 }
 
@@ -98,6 +121,7 @@ swcl_status swcl_job_source(const swcl_job *job, swcl_text *source, swcl_error *
   write_places(job, source);
   write_declarations(job, source);
   write_transfers(job, source);
+  if (job->template.packed) write_packed_transfers(job, source);
   swcl_text_put(source, "INLINE void compute(const words *w, values *x) {\n");
   SWCL_TRY(swcl_job_statements(&job->typing, source, error));
   swcl_text_format(source, "}\n%s", job->template.defines);

@@ -24,10 +24,27 @@ KERNEL map(PARAMETERS) {
   const ulong first = start + get_local_id(0);
   if (first >= length) return;
   values x[ITEMS];
+#if PACKED
+  if (start + tile <= length) {
+    const ulong own = start + get_local_id(0) * PACK;
+    EACH_PACK fetch_pack(ARGUMENTS, row, own + item * LANES, &x[item]);
+    EACH_ITEM compute(&w, &x[item]);
+    EACH_PACK store_pack(ARGUMENTS, row, own + item * LANES, &x[item]);
+    return;
+  }
+  // Only the end of a row comes here, so this is written for a quick build.
+#pragma unroll 1
+  for (ulong at = first; at < length; at += LANES) {
+    fetch(ARGUMENTS, row, at, x);
+    compute(&w, x);
+    store(ARGUMENTS, row, at, x);
+  }
+#else
   EACH_ITEM fetch(ARGUMENTS, row, first + item * LANES < length ? first + item * LANES : first,
                   &x[item]);
   EACH_ITEM compute(&w, &x[item]);
   EACH_ITEM if (first + item * LANES < length)
       store(ARGUMENTS, row, first + item * LANES, &x[item]);
+#endif
 #endif
 }

@@ -57,11 +57,22 @@ KERNEL reduce(PARAMETERS, global const state *earlier, global state *later) {
   EACH_LANE (active) {
     state own = nothing();
     ulong at = TERM_AT(start);
+#if PACKED
+    for (; at - lane + ITEMS * LANES <= end; at += ITEMS * LANES) {
+      const ulong first = at - lane + lane * PACK;
+      values x[ITEMS];
+      EACH_PACK fetch_pack(ARGUMENTS, OUTPUT, first + item * LANES, &x[item]);
+      EACH_ITEM compute(&w, &x[item]);
+      EACH_ITEM own =
+          merge(own, lift(x[item].TERM, first + item / PACK * PACK * LANES + item % PACK));
+    }
+#else
     for (; at + (ITEMS - 1) * stride < end; at += ITEMS * stride) {
       state taken[ITEMS];
       EACH_ITEM taken[item] = TAKE(OUTPUT, at + item * stride);
       EACH_ITEM own = merge(own, taken[item]);
     }
+#endif
     for (; at < end; at += stride) own = merge(own, TAKE(OUTPUT, at));
     SAVE_LANE(own);
   }

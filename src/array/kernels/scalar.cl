@@ -46,6 +46,26 @@ INLINE ushort bf16_bits(float x) { return BF16_BITS(as_uint(x)); }
 #define STORE_f16(p, at, x) vstore_half_rte(x, 0, p + at)
 #define STORE_bf16(p, at, x) (p[at] = bf16_bits(x))
 
+// A pack is four neighbouring elements, aligned as a vector. `x` is four `values`.
+#define PACK 4
+#define EACH_PACK _Pragma("unroll") for (int item = 0; item < ITEMS; item += PACK)
+#define PACK_AT(type, p) (*(global type##4 *)(p))
+#define LOAD_PACK_plain PACK_AT
+#define LOAD_PACK_bool(type, p) min(PACK_AT(uchar, p), (uchar4)1)
+#define LOAD_PACK_f16(type, p) vloada_half4(0, p)
+#define LOAD_PACK_bf16(type, p) as_float4(convert_uint4(PACK_AT(ushort, p)) << 16)
+#define STORE_PACK_plain(type, p, pack) (PACK_AT(type, p) = pack)
+#define STORE_PACK_bool STORE_PACK_plain
+#define STORE_PACK_f16(type, p, pack) vstorea_half4_rte(pack, 0, p)
+#define STORE_PACK_bf16(type, p, pack)                                                             \
+  (PACK_AT(ushort, p) = convert_ushort4(BF16_BITS(as_uint4(pack))))
+#define GATHER(type, field) ((type##4)(x[0].field, x[1].field, x[2].field, x[3].field))
+#define SPREAD(type, field, loaded)                                                                \
+  {                                                                                                \
+    const type##4 pack = (type##4)(loaded);                                                        \
+    x[0].field = pack.s0, x[1].field = pack.s1, x[2].field = pack.s2, x[3].field = pack.s3;        \
+  }
+
 INLINE float round_to_bf16(float x) { return as_float((uint)bf16_bits(x) << 16); }
 
 // An f16 has 10 bits after its leading one, and none below 2^-24.
