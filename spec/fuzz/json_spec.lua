@@ -69,8 +69,13 @@ describe("damaged JSON", function()
       for _, format in ipairs { "table", "csv", "t4", "html" } do result:report(format) end
     end
     local path = shell.folder() .. "/sound"
+    math.randomseed(1)
     resume(path)
-    fuzz(shell.read(path), 500, resume)
+    -- The clock and the order of keys would otherwise change where the seeded damage falls.
+    local sound = shell.read(path):gsub('"elapsed":[^,}]+', '"elapsed":0.25')
+      :gsub('"date":"[^"]*"', '"date":"2025-03-01T10:15:00Z"')
+      :gsub('{("B":"%a"),("A":%d)}', "{%2,%1}")
+    fuzz(sound, 500, resume)
   end)
 
   it("from CLBlast's tuners is refused, or makes a plan that keeps the rules", function()
