@@ -7,19 +7,21 @@
 static const struct {
   const char *name;
   fuzz_target *run;
-} targets[] = {{"icd", fuzz_icd},
-               {"cache", fuzz_cache},
-               {"probe", fuzz_probe},
-               {"records", fuzz_records},
-               {"npy", fuzz_npy},
-               {"options", fuzz_options},
-               {"source", fuzz_source},
-               {"plan", fuzz_plan},
-               {"struct", fuzz_struct},
-               {"replies", fuzz_replies},
-               {"expression", fuzz_expression}};
+  void (*record)(swcl_text *seed);
+} targets[] = {{"icd", fuzz_icd, NULL},
+               {"cache", fuzz_cache, NULL},
+               {"probe", fuzz_probe, NULL},
+               {"records", fuzz_records, NULL},
+               {"npy", fuzz_npy, NULL},
+               {"options", fuzz_options, NULL},
+               {"source", fuzz_source, NULL},
+               {"plan", fuzz_plan, NULL},
+               {"struct", fuzz_struct, NULL},
+               {"replies", fuzz_replies, fuzz_record_replies},
+               {"svm", fuzz_svm, fuzz_record_svm},
+               {"expression", fuzz_expression, NULL}};
 
-static fuzz_target *target;
+static size_t target;
 static swcl_device *device;
 static char scratch[] = "/tmp/switchcl-fuzz-XXXXXX";
 static int inside, outside;
@@ -30,9 +32,9 @@ static void clean_up(void) {
 }
 
 void fuzz_begin(const char *parser) {
-  for (size_t i = 0; parser && i < SWCL_COUNT(targets); i++)
-    if (strcmp(targets[i].name, parser) == 0) target = targets[i].run;
-  PROMISE(target && mkdtemp(scratch));
+  PROMISE(parser);
+  while (target < SWCL_COUNT(targets) && strcmp(targets[target].name, parser) != 0) target++;
+  PROMISE(target < SWCL_COUNT(targets) && mkdtemp(scratch));
   inside = open(scratch, O_PATH | O_CLOEXEC);
   outside = open(".", O_PATH | O_CLOEXEC);
   setenv("XDG_CACHE_HOME", scratch, 1);
@@ -41,11 +43,16 @@ void fuzz_begin(const char *parser) {
   atexit(clean_up);
 }
 
+bool fuzz_record(swcl_text *seed) {
+  if (targets[target].record) targets[target].record(seed);
+  return targets[target].record;
+}
+
 bool fuzz_run(const void *input, size_t length) {
   char *copy = calloc(length + 1, 1);
   PROMISE(copy && fchdir(inside) == 0);
   if (length) memcpy(copy, input, length);
-  bool accepted = target(copy, length);
+  bool accepted = targets[target].run(copy, length);
   free(copy);
   PROMISE(fchdir(outside) == 0);
   return accepted;
@@ -79,10 +86,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t length);
 int LLVMFuzzerInitialize(int *count, char ***arguments) {
   (void)count, (void)arguments;
   fuzz_begin(getenv("FUZZ_PARSER"));
-  if (target != fuzz_replies) return 0;
   swcl_text replies = {0};
+  if (!fuzz_record(&replies)) return 0;
   char *path = swcl_format("%s/recorded", getenv("FUZZ_FOLDER"));
-  fuzz_record_replies(&replies);
   fuzz_write(path, replies.data, replies.length);
   swcl_text_free(&replies);
   free(path);

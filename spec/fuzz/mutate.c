@@ -79,7 +79,7 @@ int main(int count, char **arguments) {
   fuzz_begin(arguments[1]);
   for (int i = 4; i < count; i++)
     PROMISE(swcl_file_read(arguments[i], MAX_INPUT, &seeds[files++]) == 0);
-  if (strcmp(arguments[1], "replies") == 0) fuzz_record_replies(&seeds[files++]);
+  files += fuzz_record(&seeds[files]);
   PROMISE(files > 0);
   __sanitizer_set_death_callback(show_input);
   for (size_t i = 0; i < files; i++) sound += fuzz_run(seeds[i].data, seeds[i].length);

@@ -1,9 +1,10 @@
-// The target whose input is all that a host hears from its workers during a short job. The linker
+// The targets whose input is what a host hears from its workers during a short job. The linker
 // sends three of the library's calls here, so that no process is started.
 #include "fuzz.h"
 
 #include "isolate/process.h"
 
+#include <switchcl/struct.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 
@@ -106,9 +107,77 @@ void fuzz_record_replies(swcl_text *replies) {
   recording = NULL;
 }
 
-bool fuzz_replies(const char *input, size_t length) {
+static void play(const char *input, size_t length) {
   replay.on = true;
   replay.bytes = input;
   replay.length = length;
+}
+
+bool fuzz_replies(const char *input, size_t length) {
+  play(input, length);
   return run_job();
+}
+
+// ---- Shared virtual memory. Its few replies come after a sound opening, to get all the damage.
+
+enum { BLOCKS = 4, BLOCK_SIZE = 20000 };
+
+static swcl_text opening;
+
+static swcl_device *open_with_svm(void) {
+  swcl_device *device = NULL;
+  swcl_error error;
+  PROMISE(!swcl_device_open("pocl", 0, &(swcl_runtime_options){.isolate = true}, &device, &error));
+  PROMISE(swcl_device_has_svm(device));
+  return device;
+}
+
+// Whatever addresses the worker gives, no array may wrap around or overlap another.
+static bool allocate_and_close(swcl_device *device) {
+  swcl_array *arrays[BLOCKS] = {0};
+  swcl_error error;
+  swcl_status status = SWCL_OK;
+  for (size_t i = 0; i < BLOCKS; i++) {
+    status = swcl_array_create_svm(device, SWCL_U8, 1, &(int64_t){BLOCK_SIZE}, &arrays[i], &error);
+    if (status != SWCL_OK) break;
+    uint64_t start = swcl_array_address(arrays[i]);
+    PROMISE(start != 0 && start <= UINT64_MAX - BLOCK_SIZE);
+    for (size_t j = 0; j < i; j++) {
+      uint64_t other = swcl_array_address(arrays[j]);
+      PROMISE(start >= other + BLOCK_SIZE || other >= start + BLOCK_SIZE);
+    }
+  }
+  for (size_t i = 0; i < BLOCKS; i++) swcl_array_release(arrays[i]);
+  if (status == SWCL_OK) status = swcl_device_finish(device, &error); // which frees them
+  PROMISE(status == SWCL_OK || error.kind == status);
+  swcl_device_release(device);
+  return status == SWCL_OK;
+}
+
+// Packs the blocks at the very top, where slight damage makes one overlap or wrap around.
+static void move_addresses(swcl_text *replies) {
+  uint64_t address = UINT64_MAX;
+  swcl_reply reply;
+  for (size_t at = 0; at < replies->length; at += sizeof reply + reply.length) {
+    memcpy(&reply, replies->data + at, sizeof reply);
+    if (reply.length != sizeof address) continue;
+    address -= BLOCK_SIZE + 1;
+    memcpy(replies->data + at + sizeof reply, &address, sizeof address);
+  }
+}
+
+void fuzz_record_svm(swcl_text *replies) {
+  recording = &opening;
+  swcl_device *device = open_with_svm();
+  recording = replies;
+  PROMISE(allocate_and_close(device));
+  recording = NULL;
+  move_addresses(replies);
+}
+
+bool fuzz_svm(const char *input, size_t length) {
+  play(opening.data, opening.length);
+  swcl_device *device = open_with_svm();
+  play(input, length);
+  return allocate_and_close(device);
 }
