@@ -62,6 +62,12 @@ describe("discovery", function()
     assert.equal("two", working { OCL_ICD_VENDORS = mock "two", OPENCL_VENDOR_PATH = folder })
   end)
 
+  it("opens by its listed name a runtime that has '.so' in it", function()
+    assert(os.rename(icd, folder .. "/acme.software.icd"))
+    assert.same({ "acme.software\n", 0 }, { shell.lua(
+      'print(assert(cl.open "acme.software").runtime)', alone { OCL_ICD_VENDORS = folder }) })
+  end)
+
   it("adds OCL_ICD_FILENAMES to the rest", function()
     local names = mock "two" .. "::" .. mock "icd2"
     assert.equal("two icd2 acme", working { OCL_ICD_FILENAMES = names, OCL_ICD_VENDORS = folder })

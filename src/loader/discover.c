@@ -231,10 +231,15 @@ swcl_status swcl_discover(swcl_candidates *list, swcl_error *error) {
   return list->failed ? SWCL_NO_MEMORY(error) : SWCL_OK;
 }
 
+// Not "my.software", which is what my.software.icd is listed as.
+static bool names_library(const char *wanted) {
+  return strchr(wanted, '/') || swcl_ends_with(wanted, ".so") || strstr(wanted, ".so.");
+}
+
 swcl_status swcl_discover_one(const char *wanted, swcl_candidates *list,
                               const swcl_candidate **found, swcl_error *error) {
   bool is_icd = names_icd_file(wanted);
-  if (is_icd || strchr(wanted, '/') || strstr(wanted, ".so")) {
+  if (is_icd || names_library(wanted)) {
     if (is_icd)
       add_icd_file(list, wanted, NULL);
     else
