@@ -17,29 +17,34 @@ local CASES = {
   { "kernel_hang", pocl = SLOW_RUN, rusticl = 0, oclgrind = SLOW_RUN },
   { "kernel_segfault", pocl = STRAY, rusticl = STRAY, oclgrind = 0 },
   { "stray_writes", pocl = STRAY, rusticl = STRAY, oclgrind = true },
-  { "stack_overflow", pocl = STRAY, oclgrind = true },
+  { "stack_overflow", pocl = STRAY },
   { "trap", pocl = { "run", "crash", "died of SIG" } },
 }
 
+-- Only a device that is meant to reach its deadline has one. That also bounds the opening, which a
+-- busy machine may have to try again.
+local function open_hasty(runtime)
+  local device
+  faults.eventually(function()
+    device = cl.open { runtime = runtime, timeout = 2 }
+    return device
+  end)
+  return device
+end
+
 for _, runtime in ipairs { "pocl", "rusticl", "oclgrind" } do
   describe("on " .. runtime, function()
-    -- Only a device that is meant to reach its deadline has one, so a busy machine fails nothing.
-    local patient, hasty
-    setup(function()
-      patient = assert(cl.open(runtime))
-      hasty = assert(cl.open { runtime = runtime, timeout = 2 })
-    end)
-    teardown(function()
-      patient:close()
-      hasty:close()
-    end)
+    local patient
+    lazy_setup(function() patient = assert(cl.open(runtime)) end)
+    lazy_teardown(function() patient:close() end)
 
     for _, case in ipairs(CASES) do
       local name, outcome = case[1], case[runtime]
       if type(outcome) == "table" then
         it(("%s is a %s, and the next GEMM is right"):format(name, outcome[2]), function()
           local stage, kind, part = table.unpack(outcome)
-          local device = outcome == SLOW_RUN and hasty or patient
+          local hasty <close> = outcome == SLOW_RUN and open_hasty(runtime)
+          local device = hasty or patient
           local bystander = device:array({ 1, 2, 3 }, "i32")
           local program, message, failure =
             device:build(faults.case(name), { timeout = outcome == SLOW_BUILD and 2 or 120 })

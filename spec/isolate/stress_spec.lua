@@ -3,46 +3,48 @@ local errors = require "switchcl.errors"
 local faults = require "spec.support.faults"
 local shell = require "spec.support.shell"
 
+local KILLS = os.getenv "SWITCHCL_THOROUGH" and 200 or 50
+
 local function holdings()
-  local own = faults.host.pid()
   return {
-    -- Less the pipe that this listing itself is read from.
-    descriptors = #faults.lines(("ls -l /proc/%d/fd | grep -v pipe:"):format(own)),
+    descriptors = faults.host.descriptors(),
     mappings = select(2, shell.read("/proc/self/maps"):gsub("memfd:", "")),
     named = faults.lines "ls /dev/shm | grep switchcl",
     children = faults.children(),
   }
 end
 
+local function kill_workers()
+  local device <close> = assert(cl.open "pocl")
+  local add = faults.kernel(device, "add")
+  local COUNT = 3 << 18 -- several chunks each way
+  local function work(value)
+    local bytes = ("i4"):pack(value):rep(256):rep(COUNT // 256)
+    local array <close> = device:from_bytes(bytes, { COUNT }, "i32")
+    for _ = 1, 20 do add(faults.RANGE, array) end
+    local copy <close> = array:copy()
+    assert(copy:to_bytes() == ("i4"):pack(value + 20):rep(64) .. bytes:sub(257), "wrong result")
+  end
+  work(0)
+  for _ = 1, KILLS do
+    -- A new worker has no program yet, so some kills land while it is being loaded again.
+    device:empty({ 1 }, "i32"):close()
+    local worker = device.worker
+    faults.host.signal(worker, faults.host.SIGKILL, math.random() ^ 2 * 0.06)
+    local _, message, kind
+    repeat _, message, kind = errors.attempt(work, math.random(1 << 30)) until kind
+    faults.host.join()
+    assert.equal("crash", kind, message)
+    assert.matches("SIGKILL", message)
+    assert.is_nil(faults.process(worker))
+  end
+  work(1)
+end
+
 describe("under stress", function()
-  it("200 workers killed at random moments leave no wrong result, and nothing behind", function()
+  it("workers killed at random moments leave no wrong result, and nothing behind", function()
     local before = holdings()
-    local device = assert(cl.open "pocl")
-    local add = faults.kernel(device, "add")
-    local COUNT = 3 << 18 -- several chunks each way
-    local function work(value)
-      local bytes = ("i4"):pack(value):rep(COUNT)
-      local array <close> = device:from_bytes(bytes, { COUNT }, "i32")
-      for _ = 1, 20 do add(faults.RANGE, array) end
-      local copy <close> = array:copy()
-      assert(copy:to_bytes() == ("i4"):pack(value + 20):rep(64) .. bytes:sub(257), "wrong result")
-    end
-    work(0)
-    local workers = {}
-    for round = 1, 200 do
-      -- A new worker has no program yet, so some kills land while it is being loaded again.
-      device:empty({ 1 }, "i32"):close()
-      workers[round] = device.worker
-      faults.host.signal(device.worker, faults.host.SIGKILL, math.random() ^ 2 * 0.06)
-      local _, message, kind
-      repeat _, message, kind = errors.attempt(work, math.random(1 << 30)) until kind
-      faults.host.join()
-      assert.equal("crash", kind, message)
-      assert.matches("SIGKILL", message)
-      assert.is_nil(faults.process(workers[round]))
-    end
-    work(1)
-    device:close()
+    kill_workers()
     assert.same(before, holdings())
   end)
 

@@ -3,7 +3,7 @@ local shell = require "spec.support.shell"
 -- Faults at exit come and go with timing, so once is not enough. They come from drivers in the
 -- process, so only one run in four isolates them.
 -- The two endings that close nothing share theirs.
-local RUNS = tonumber(os.getenv "SWITCHCL_SPEC_RUNS") or 20
+local RUNS = tonumber(os.getenv "SWITCHCL_SPEC_RUNS") or os.getenv "SWITCHCL_THOROUGH" and 20 or 6
 
 describe("a script that interleaves products on PoCL, rusticl and Oclgrind", function()
   for _, ending in ipairs { "close", "return", "exit" } do

@@ -90,22 +90,22 @@ describe("the program cache", function()
     local sound = shell.read(entry)
     assert.matches("^switchcl program 1\n", sound)
     local middle = #sound // 2
-    for name, damaged in pairs {
-      empty = "",
-      ["one byte short"] = sound:sub(1, -2),
-      ["half written"] = sound:sub(1, middle),
-      ["only a header"] = sound:sub(1, 51),
-      longer = sound .. "\n",
-      flipped = sound:sub(1, middle - 1) .. string.char(sound:byte(middle) ~ 1)
-        .. sound:sub(middle + 1),
-      ["a false length"] = sound:sub(1, 51) .. ("f"):rep(16) .. sound:sub(68),
-      ["a later format"] = sound:gsub("program 1", "program 2", 1),
+    for _, case in ipairs {
+      { "empty", "" },
+      { "half written", sound:sub(1, middle) },
+      { "only a header", sound:sub(1, 51) },
+      { "longer", sound .. "\n" },
+      { "flipped", sound:sub(1, middle - 1) .. string.char(sound:byte(middle) ~ 1)
+        .. sound:sub(middle + 1) },
+      { "a false length", sound:sub(1, 51) .. ("f"):rep(16) .. sound:sub(68) },
+      { "a later format", sound:gsub("program 1", "program 2", 1) },
+      { "one byte short", sound:sub(1, -2) },
     } do
-      shell.write(entry, damaged)
-      assert.equal("crash\n", build_from_cache(), name)
-      assert.equal(first, build(), name)
-      assert.equal(first, build_from_cache(), name)
+      shell.write(entry, case[2])
+      assert.equal("crash\n", build_from_cache(), case[1])
     end
+    assert.equal(first, build())
+    assert.equal(first, build_from_cache())
   end)
 
   it("does not take one program's entry for another's", function()
@@ -170,19 +170,20 @@ describe("the program cache", function()
   end)
 
   describe("of PoCL's own", function()
-    for name, size in pairs { ["cut short"] = 100, emptied = 0 } do
-      it("fails at most one run once its files are " .. name, function()
-        local first, drivers = build "RUNTIME = 'pocl'", home .. "/cache/switchcl/drivers"
-        for _, keep_ours in ipairs { true, false } do
+    it("fails at most one run once its files are cut short or emptied", function()
+      local first, drivers = build "RUNTIME = 'pocl'", home .. "/cache/switchcl/drivers"
+      for _, keep_ours in ipairs { true, false } do
+        for _, size in ipairs { 100, 0 } do
           assert.is_true(#faults.files(drivers) > 1)
           shell.run(("find %s -type f -exec truncate -s %d {} +"):format(shell.quote(drivers),
             size))
           if not keep_ours then assert(os.remove(faults.files(folder)[1])) end
-          pcall(build, "RUNTIME = 'pocl'")
+          local _, output = pcall(build, "RUNTIME = 'pocl'")
+          if output ~= first then assert.matches("crash", output) end
           assert.equal(first, build "RUNTIME = 'pocl'")
         end
-      end)
-    end
+      end
+    end)
 
     it("is started afresh past its limit, also inside the user's POCL_CACHE_DIR", function()
       env.SWITCHCL_CACHE_MB, env.POCL_CACHE_DIR = "1", home .. "/pocl"

@@ -1,4 +1,5 @@
 // A Lua module that does what hosts do and Lua cannot: fork, and meddle with signals and children.
+#include <fcntl.h>
 #include <lauxlib.h>
 #include <pthread.h>
 #include <signal.h>
@@ -17,6 +18,21 @@ static int split(lua_State *L) { return fflush(NULL), push(L, fork()); }
 static int rest(lua_State *L) { return usleep(delay_at(L, 1)), 0; }
 static int ignore(lua_State *L) { return signal(number_at(L, 1), SIG_IGN), 0; }
 static int close_descriptor(lua_State *L) { return close(number_at(L, 1)), 0; }
+
+static int count_descriptors(lua_State *L) {
+  int count = 0;
+  for (int i = 0; i < 1024; i++) count += fcntl(i, F_GETFD) >= 0;
+  return push(L, count);
+}
+
+// interrupted(f, ...) calls a C function with a Ctrl-C that comes after its call hook's turn.
+static int call_interrupted(lua_State *L) {
+  lua_CFunction function = lua_tocfunction(L, 1);
+  luaL_argcheck(L, function && !lua_getupvalue(L, 1, 1), 1, "not a plain C function");
+  lua_remove(L, 1);
+  raise(SIGINT);
+  return function(L);
+}
 
 static int wait_for(lua_State *L) {
   int status = -1;
@@ -89,6 +105,8 @@ int luaopen_unruly(lua_State *L) {
                                        {"signal", send_signal},
                                        {"join", join},
                                        {"close", close_descriptor},
+                                       {"descriptors", count_descriptors},
+                                       {"interrupted", call_interrupted},
                                        {0}};
   luaL_newlib(L, functions);
 #define CONSTANT(name) (lua_pushinteger(L, name), lua_setfield(L, -2, #name))
