@@ -24,12 +24,26 @@ static void run_hooks(lua_State *L) {
   lua_call(L, 0, 0);
 }
 
-// A debugger may have such a hook for good, and must not end every wait. That of a Ctrl-C which
-// came just before the call raises its error as soon as it runs.
+// A debugger may have such a hook for good, and must not end every wait. That of a Ctrl-C removes
+// itself as it runs. A coroutine puts it back, so that the main thread still gets its error.
+static bool is_debugged(lua_State *L, lua_State *main_thread) {
+  lua_Hook hook = lua_gethook(main_thread);
+  int mask = lua_gethookmask(main_thread);
+  if (L == main_thread) {
+    run_hooks(L);
+  } else if (lua_checkstack(main_thread, 1)) {
+    lua_pushcfunction(main_thread, do_nothing);
+    if (lua_pcall(main_thread, 0, 0, 0) != LUA_OK) lua_pop(main_thread, 1);
+  }
+  if (is_interrupted(main_thread)) return true;
+  if (L != main_thread && !lua_gethook(main_thread)) lua_sethook(main_thread, hook, mask, 1);
+  return false;
+}
+
 void begin_call(lua_State *L) {
   lua_State *main_thread = main_thread_of(L);
-  if (is_interrupted(main_thread)) run_hooks(L);
-  swcl_set_interrupt(is_interrupted(main_thread) ? NULL : is_interrupted, main_thread);
+  bool debugged = is_interrupted(main_thread) && is_debugged(L, main_thread);
+  swcl_set_interrupt(debugged ? NULL : is_interrupted, main_thread);
 }
 
 swcl_status end_call(swcl_status status) {
