@@ -2,6 +2,7 @@ local cl = require "switchcl"
 local devices = require "spec.support.devices"
 local expect = require "spec.support.expect"
 local faults = require "spec.support.faults"
+local shell = require "spec.support.shell"
 
 devices.each(function(label, device, runtime, isolate)
   describe("a device " .. label, function()
@@ -36,6 +37,17 @@ devices.each(function(label, device, runtime, isolate)
       assert.equal(0, spin({ global = 0, event = true }, x):seconds())
       assert.same({ false, "mine" }, { pcall(dev.time, dev, error, "mine", 0) })
     end)
+  end)
+end)
+
+describe("finish", function()
+  it("waits for a kernel that is already flushed, which rusticl's own does not", function()
+    local output = shell.lua [[
+      local dev = assert(cl.open { runtime = "rusticl", isolate = false })
+      dev:build 'kernel void k() { printf("kernel %d\\n", 1); }':kernel "k" { global = 1 }
+      dev:finish()
+      io.write "host\n":flush()]]
+    assert.equal("kernel 1\nhost\n", output)
   end)
 end)
 

@@ -8,10 +8,15 @@ local pointers = require "spec.compute.pointers"
 local Job, Node, Span = pointers.Job, pointers.Node, pointers.Span
 local MIB = 1 << 20
 
+-- In one order, because each check leaves garbage that the next finds.
+local TITLES = {}
+for title in pairs(pointers.checks) do TITLES[#TITLES + 1] = title end
+table.sort(TITLES)
+
 devices.each(function(label, device)
   describe("shared virtual memory " .. label, function()
-    for title, check in pairs(pointers.checks) do
-      it(title, function() check(device()) end)
+    for _, title in ipairs(TITLES) do
+      it(title, function() pointers.checks[title](device()) end)
     end
   end)
 end, { "pocl" })
@@ -64,20 +69,14 @@ describe("a pointer", function()
   end)
 
   it("keeps its target only while its holder lives", function()
-    local fresh <close> = assert(cl.open "pocl")
-    local function resident()
-      fresh:finish()
-      local file <close> = assert(io.open(("/proc/%d/statm"):format(fresh.worker)))
-      return select(2, file:read("n", "n")) * 4096
-    end
-    local target = fresh:svm(1 << 26)
+    local fresh <close>, account = audited.open "pocl"
+    local target = fresh:svm(MIB)
     local holder = fresh:structs({ { data = target } }, Span)
     target:close()
     collectgarbage()
-    local held = resident()
+    assert.equal(2, account().shared)
     holder:close()
-    fresh:finish() -- which queues the freeing
-    assert.is_true(held - resident() > 200e6)
+    assert.equal(0, account().shared)
   end)
 
   it("that leads nowhere is read as its address", function()
