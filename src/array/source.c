@@ -17,9 +17,10 @@ SWCL_EMBED(floats_source, "array/kernels/floats.cl");
 
 static void write_helpers(const swcl_job *job, swcl_text *out) {
   swcl_text_format(out,
-                   "#define SERIAL %d\n#define LANES %d\n#define ITEMS %d\n#define WIDE %d\n%s%s",
+                   "#define SERIAL %d\n#define LANES %d\n#define ITEMS %d\n#define PACKED %d\n"
+                   "#define WIDE %d\n%s%s",
                    swcl_style_of(job->device).serial, SWCL_LANES, swcl_job_items(job),
-                   job->typing.wide, swcl_prelude, scalar_source);
+                   job->template.packed, job->typing.wide, swcl_prelude, scalar_source);
   for (int wide = 0; wide <= job->typing.wide; wide++)
     swcl_text_format(out, "#define R %s\n%s#undef R\n", wide ? "double" : "float", floats_source);
 }
@@ -95,7 +96,7 @@ static void write_transfers(const swcl_job *job, swcl_text *out) {
 
 static void write_packed_transfers(const swcl_job *job, swcl_text *out) {
   const swcl_expression *expression = job->typing.expression;
-  swcl_text_put(out, "#define PACKED 1\nINLINE void fetch_pack" TRANSFER_HEAD);
+  swcl_text_put(out, "INLINE void fetch_pack" TRANSFER_HEAD);
   for (size_t i = 0; i < expression->variable_count; i++) {
     if (!job->arrays[i].buffer || !expression->variables[i].read) continue;
     const char *type = swcl_c_type(job->typing.variables[i]);

@@ -4,6 +4,7 @@
 //           such a loop more surely than it does one over work-items, and it needs no barrier.
 //   LANES   the lanes of a group
 //   ITEMS   the elements that a parallel lane loads before it uses the first
+//   PACKED  1 if it loads and stores them in packs
 
 // A fused expression then rounds as the same operations do one by one, on every device.
 #pragma OPENCL FP_CONTRACT OFF
@@ -52,11 +53,11 @@ INLINE ushort bf16_bits(float x) { return BF16_BITS(as_uint(x)); }
 #define PACK_AT(type, p) (*(global type##4 *)(p))
 #define LOAD_PACK_plain PACK_AT
 #define LOAD_PACK_bool(type, p) min(PACK_AT(uchar, p), (uchar4)1)
-#define LOAD_PACK_f16(type, p) vloada_half4(0, p)
+#define LOAD_PACK_f16(type, p) from_f16(PACK_AT(ushort, p))
 #define LOAD_PACK_bf16(type, p) as_float4(convert_uint4(PACK_AT(ushort, p)) << 16)
 #define STORE_PACK_plain(type, p, pack) (PACK_AT(type, p) = pack)
 #define STORE_PACK_bool STORE_PACK_plain
-#define STORE_PACK_f16(type, p, pack) vstorea_half4_rte(pack, 0, p)
+#define STORE_PACK_f16(type, p, pack) (PACK_AT(ushort, p) = to_f16(pack))
 #define STORE_PACK_bf16(type, p, pack)                                                             \
   (PACK_AT(ushort, p) = convert_ushort4(BF16_BITS(as_uint4(pack))))
 #define GATHER(type, field) ((type##4)(x[0].field, x[1].field, x[2].field, x[3].field))
@@ -65,6 +66,17 @@ INLINE ushort bf16_bits(float x) { return BF16_BITS(as_uint(x)); }
     const type##4 pack = (type##4)(loaded);                                                        \
     x[0].field = pack.s0, x[1].field = pack.s1, x[2].field = pack.s2, x[3].field = pack.s3;        \
   }
+
+#if PACKED
+// On global memory, NVIDIA's vloada_half4 and vstorea_half4 move one element at a time.
+INLINE float4 from_f16(ushort4 bits) { return vload_half4(0, (const half *)&bits); }
+
+INLINE ushort4 to_f16(float4 pack) {
+  ushort4 bits;
+  vstore_half4_rte(pack, 0, (half *)&bits);
+  return bits;
+}
+#endif
 
 INLINE float round_to_bf16(float x) { return as_float((uint)bf16_bits(x) << 16); }
 
