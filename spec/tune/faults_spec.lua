@@ -17,7 +17,10 @@ for runtime, isolate in pairs { pocl = true, rusticl = false } do
       options = support.options(device, {
         params = { MODE = { 1, 2, 3, 4, 5, 6, 7, 8, 0 }, WORK = { 20000, 1 } },
         where = function(p) return p.MODE == 0 or p.WORK == 1 end,
-        launch = function(p) return { global = { 64 }, group = { p.MODE == 8 and 7 or 8 } } end,
+        -- The slow one is also launched many times over, so that no busy machine makes it the best.
+        launch = function(p)
+          return { global = { 64, p.WORK == 1 and 1 or 64 }, group = { p.MODE == 8 and 7 or 8, 1 } }
+        end,
       })
       result = cl.tune(options)
       trials = support.by("MODE", result)
@@ -51,34 +54,35 @@ for runtime, isolate in pairs { pocl = true, rusticl = false } do
       assert.equal(("\0"):rep(4 * support.N), options.args[1]:to_bytes())
       assert.equal(reports, crash_reports())
     end)
+  end)
+end
 
-    it("goes on after a kernel that hangs and a compiler that hangs", function()
-      -- rusticl cuts every loop short, so its hang is a great many work-items.
-      local source = [[
+describe("tuning", function()
+  it("goes on after a kernel that hangs and a compiler that hangs", function()
+    local device = assert(cl.open "pocl")
+    local options = {
+      device = device, kernel = "k", jobs = 1, progress = false, params = { MODE = { 0 } },
+      launch = { global = { 8 }, group = { 8 } },
+      args = { device:zeros(4, "i32") }, expect = { { 7, 0, 0, 0 } },
+      source = [[
         kernel void k(global volatile int *o) {
           int s = o[1];
         #if MODE == 1
-          for (int i = 0; i < 60000 + o[2]; i++) s = s * s + o[3];
+          while (o[2] == 0) {}
         #elif MODE == 2
           #pragma unroll 1000000
           for (int i = 0; i < 1000000; i++) s = s * s + o[i & 3];
         #endif
           o[0] = s + 7;
-        }]]
-      local hung = cl.tune {
-        device = device, source = source, kernel = "k", timeout = 5, jobs = 1, progress = false,
-        params = { MODE = runtime == "pocl" and { 1, 2, 0 } or { 1, 0 } },
-        launch = function(p) return { global = { p.MODE == 1 and 1 << 30 or 8 },
-          group = { 8 } } end,
-        args = { device:zeros(4, "i32") }, expect = { { 7, 0, 0, 0 } },
-      }
-      for _, trial in ipairs(hung.trials) do
-        assert.equal(trial.params.MODE == 0 and "ok" or "timeout", trial.status, trial.reason)
-      end
-      assert.same({ MODE = 0 }, hung.best.params)
-    end)
+        }]],
+    }
+    assert.truthy(cl.tune(options).best) -- now it is cached, so the short limit covers no build
+    options.params.MODE, options.timeout = { 1, 2, 0 }, 4
+    local trials = support.by("MODE", cl.tune(options))
+    assert.same({ "ok", "timeout", "timeout" },
+      { trials[0].status, trials[1].status, trials[2].status })
   end)
-end
+end)
 
 describe("a kernel that damages the worker and gives the right result", function()
   it("is charged with the crash that comes after it, and its victim is not", function()

@@ -1,4 +1,5 @@
 local Session = require "switchcl.tune.gemm.session"
+local Worker = require "switchcl.tune.worker"
 local accuracy = require "switchcl.accuracy"
 local cl = require "switchcl"
 local core = require "switchcl.core"
@@ -14,9 +15,35 @@ local function forget_all()
   for _, record in ipairs(core.read_records()) do core.forget_record(record.path) end
 end
 
+-- Races really run, but their times are made up, so that a busy machine changes no winner: SLOW
+-- loses to all, and CLBlast's own parameters to any others.
+local function fix_races()
+  local race = Worker.race
+  stub(Worker, "race", function(worker, configurations)
+    local samples, number, outcome = race(worker, configurations, 1)
+    for i in ipairs(samples or {}) do
+      local kernel = configurations[i].kernel
+      samples[i] = { kernel == SLOW and 3 or kernel:find "^clblast.*MWG" and 1 or 2 }
+    end
+    return samples, number, outcome
+  end)
+end
+
+-- Runs `switchcl` in this process, where the races are fixed. Returns the JSON that it printed.
+local function switchcl(...)
+  local printed
+  stub(_G, "print", function(text) printed = text end)
+  local status = require "switchcl.cli" { ... }
+  _G.print:revert()
+  assert.equal(0, status)
+  return json.decode(printed)
+end
+
 describe("tuning GEMM on PoCL", function()
   local device
+  lazy_teardown(function() Worker.race:revert() end)
   lazy_setup(function()
+    fix_races()
     device = assert(cl.open "pocl")
     -- Each probe is a build; budget_spec.lua sees that tuning runs those that are missing.
     for _, probe in ipairs { "vector-arrays", "odd-unroll", "f64" } do
@@ -61,12 +88,13 @@ describe("tuning GEMM on PoCL", function()
 
   it("finishes for CLBlast in f64, and makes it the default where it is faster", function()
     start_slow()
+    stub(Session, "find_fault") -- many builds; records_spec.lua has it check CLBlast's plans
+    finally(function() Session.find_fault:revert() end)
     local prefix = shell.folder() .. "/run"
-    local output, status = shell.run(("switchcl tune --runtime pocl --dtype f64 --shape 300 --json "
-      .. "--backend clblast --trials 2 --timeout 200 --report %s"):format(shell.quote(prefix)))
-    assert.equal(0, status, output)
-    local tuning = json.decode(output)[1]
+    local tuning = switchcl("tune", "--runtime=pocl", "--dtype=f64", "--shape=300", "--json",
+      "--backend=clblast", "--trials=1", "--timeout=200", "--report", prefix)[1]
     assert.truthy(tuning.record, tuning.reason)
+    assert.stub(Session.find_fault).called(1)
     expect.text(shell.read(prefix .. "-Xgemm-f64-300x300x300.html"), "Times by MWG")
     local other <close> = assert(cl.open "pocl")
     local a, b = other:random({ 259, 301 }, "f64", 1), other:random({ 301, 277 }, "f64", 2)

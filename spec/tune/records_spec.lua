@@ -7,7 +7,7 @@ local shell = require "spec.support.shell"
 
 local PLAN = "gpu BM=16 BN=32 BK=4 TM=4 TN=4 SPLIT=0"
 local PAD = "PAD_DIMX=8 PAD_DIMY=16 PAD_WPTX=2 PAD_WPTY=1"
-local EXPLAIN = "switchcl tune explain --runtime rusticl --shape 40x50x60"
+local EXPLAIN = "switchcl tune explain --runtime oclgrind --shape 40x50x60"
 
 local device
 
@@ -28,7 +28,7 @@ local function forget_all() shell.run("rm -rf " .. shell.quote(cl.store().data .
 describe("tuning records", function()
   before_each(function()
     forget_all()
-    device = assert(cl.open "rusticl")
+    device = assert(cl.open "oclgrind")
   end)
   lazy_teardown(forget_all)
 
@@ -143,6 +143,9 @@ describe("tuning records", function()
         arg_m = "1024", arg_n = "1024", device = name or device.name, results = {},
       }))
     end
+
+    -- An import is checked by products that are too large for a simulator.
+    before_each(function() device = assert(cl.open "rusticl") end)
 
     local function import(...)
       return shell.run("switchcl tune import --runtime rusticl " .. table.concat({ ... }, " "))
