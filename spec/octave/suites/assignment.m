@@ -27,6 +27,10 @@ for pair = {{m, int8(300)}, {single(m), 0.1}, {int8(m), 2.5}, {m > 3, 2}, {m > 3
             {m, 1i}, {[1i 2], 3}, {m, single(0.1)}, {int8(m), int16(300)}}
   same (@(x, y) set (x, y, 1), pair{1}{1}, pair{1}(2));
 endfor
+same (@(x) set (x, [5 6], 1:2), [1i 2i 3i]);
+same (@(x) set (x, [5 6], 1:2), [1i 2i 3]);
+same (@(x) set (x, 0, false), 2 + 3i);
+same (@(x) set (x, 0, 2), 2 + 3i);
 same (@(x) set (x, 0, x > 7), m);
 same (@(x) set (x, -x(x > 7), x > 7), m);
 same (@(x) set (x, x(end:-1:1, :), ":", ":"), m);
@@ -50,5 +54,9 @@ t.A(end, end) += 1;
 t.A *= 2;
 assert (gather (s.A), m);
 assert (gather (t.A(end)), 42);
+count = kept = gpuArray (int8 ([1 127]));
+count++;
+count--;
+assert (isgpuarray (count) && isequal (count, [1 126]) && isequal (kept, [1 127]));
 fresh(2) = gpuArray (single (3));
 assert (gather (fresh), single ([0 3]));

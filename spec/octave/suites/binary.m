@@ -78,6 +78,7 @@ for kind = intersect (breadth ({"single"}), {"single", "double"})
   same (@power, x(3:13), {0.5});
   same (@power, {-2}, x(3:12));
 endfor
+same (@power, [Inf 1 -1], [0.5 NaN 0.5]);
 same (@power, [1i, 1 + 1i], {4});
 same (@power, [1i, 1 + 1i], {-3});
 same (@power, [2i, 1 + 1i], [0.5i; 1.5]);

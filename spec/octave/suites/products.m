@@ -25,6 +25,7 @@ same (@mtimes, int8 (a * 20), b);
 same (@mtimes, int8 (a), int8 (b));
 same (@mtimes, [1 NaN; Inf 2], {2 * eye(2)});
 same (@mtimes, Inf, {eye(2, 3)});
+same (@mrdivide, {eye(2)}, 0);
 same (@mtimes, {diag([1 2])}, [1 NaN; Inf 2]);
 same (@mtimes, single ([1 NaN; Inf 2]), [0 1; 1 1]);
 same (@mtimes, zeros (2, 0, "single"), zeros (0, 3));

@@ -1,4 +1,5 @@
 warning ("off", "switchcl:argument");
+warning ("off", "switchcl:unsupported");
 for kind = breadth ({"double", "single", "complex double", "complex single", "logical", "int8", ...
                      "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"})
   x = edges (kind{1});
@@ -31,6 +32,11 @@ same (@(x) reshape (x, 3, 3), 1:8);
 same (@(x, y) [x, y; 1.5, 300], int8 (1), single (2.5));
 same (@(x) [x, single([])], 0.1);
 same (@(x) [true, x; 1i, 2], false);
+same (@(x) [{1}, x, x([]), 3], m);
+same (@(x) [x; {1}], m);
+same (@(x) cat (3, {1}, x), m);
+same (@(x) {cat(x, 1, 2)}, 3);
+raises ("unsupported", @() horzcat ("text", gpuArray (65)));
 
 ## Between brackets Octave hides a method's error, so its reason comes as a warning.
 warning ("on", "switchcl:argument");

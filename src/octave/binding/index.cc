@@ -103,6 +103,15 @@ octave_value assign_on_host(octave_value x, const octave_value_list &subscripts,
   return ask_octave([&] { return x.assign(octave_value::op_asn_eq, "(", {subscripts}, y); });
 }
 
+// The class of x after an assignment of y to a part of it.
+swcl_dtype assigned_type(const array &x, const octave_value &y) {
+  const octave_value_list samples = samples_of(ovl(value_of(x), y));
+  const octave_value places = y.numel() == 1 ? octave_value(1) : octave::range<double>(1, 4);
+  const swcl_dtype type = dtype_of(assign_on_host(samples(0), ovl(places), samples(1)));
+  // A real y may cover all of the sample, but not all of x.
+  return is_complex(x.dtype()) && is_float(type) ? float_like(type, true) : type;
+}
+
 // x(mask) = y for a scalar y, without bringing the mask to the host.
 bool is_masked(const array &x, const octave_value_list &subscripts, const octave_value &y) {
   return subscripts.length() == 1 && array_in(subscripts(0)) && subscripts(0).islogical() &&
@@ -134,9 +143,7 @@ octave_value assign(const array &x, const octave_value_list &subscripts, const o
   }
   swcl_device *device = device_of(ovl(value_of(x), y));
   if (y.is_string()) refuse("text");
-  const octave_value_list samples = samples_of(ovl(value_of(x), y));
-  const octave_value places = y.numel() == 1 ? octave_value(1) : octave::range<double>(1, 4);
-  const swcl_dtype type = dtype_of(assign_on_host(samples(0), ovl(places), samples(1)));
+  const swcl_dtype type = assigned_type(x, y);
   if (type == SWCL_BOOL) check_no_nan(y);
   if (x.numel() == 0) { // it takes its shape from y, by rules that are best left to Octave
     const octave_value result = assign_on_host(download(x), gathered(subscripts), gathered(y));

@@ -18,9 +18,7 @@ octave_value apply(octave_value::binary_op op, const octave_value &x, const octa
   case octave_value::op_pow: return matrix_power(x, y);
   case octave_value::op_ldiv: return apply(octave_value::op_div, y, x);
   case octave_value::op_el_ldiv: return binary("rdivide", y, x);
-  case octave_value::op_div:
-    if (y.numel() != 1) refuse("division by a matrix");
-    return binary("rdivide", x, y);
+  case octave_value::op_div: return quotient(x, y);
   default: return binary(octave_value::binary_op_fcn_name(op), x, y);
   }
 }
@@ -42,6 +40,12 @@ factor adjoint(const octave_value &x) {
 
 octave_value adjoint_times(base x, base y) { return product(adjoint(borrow(x)), {borrow(y)}); }
 octave_value times_adjoint(base x, base y) { return product({borrow(x)}, adjoint(borrow(y))); }
+
+// x++ and x--. Without these, Octave would bring x to the host.
+template <int step> void increase(octave_base_value &x) {
+  const octave_value sum = binary(step > 0 ? "plus" : "minus", borrow(x), 1);
+  replace(x, *array_in(sum));
+}
 
 // Octave passes an operator no context, so each needs a function of its own.
 template <octave_value::binary_op... ops> void install(octave::type_info &types, int x, int y) {
@@ -69,6 +73,8 @@ void install_operators(octave::type_info &types, int array_type) {
   using v = octave_value;
   install<v::op_not, v::op_uplus, v::op_uminus, v::op_transpose, v::op_hermitian>(types,
                                                                                   array_type);
+  types.install_non_const_unary_op(v::op_incr, array_type, increase<1>);
+  types.install_non_const_unary_op(v::op_decr, array_type, increase<-1>);
   install_pair(types, array_type, array_type);
   for (int other = 0; other < array_type; other++) {
     install_pair(types, array_type, other);

@@ -52,10 +52,13 @@ array power(const octave_value &x, const octave_value &y, swcl_dtype type) {
   const int small = small_exponent(y);
   if (small && (x.iscomplex() || (small >= -1 && small <= 3)))
     return evaluate(unrolled(small, "mul", "1 / "), {base});
-  const bool complex =
-      x.iscomplex() || y.iscomplex() ||
-      (!small && holds_anywhere("x < 0 and (y ~= trunc(y) or isinf(y))", {base, exponent}));
-  return evaluate("x ^ y", {{x, float_like(type, complex)}, exponent});
+  if (x.iscomplex() || y.iscomplex())
+    return evaluate("x ^ y", {{x, float_like(type, true)}, exponent});
+  const bool escapes =
+      !small && holds_anywhere("x < 0 and (y ~= trunc(y) or isinf(y))", {base, exponent});
+  // A positive base keeps its real power, whatever the other elements need.
+  return evaluate(escapes ? "where(x > 0, complex(x ^ y, 0), complex(x, 0) ^ y)" : "x ^ y",
+                  {base, exponent});
 }
 
 } // namespace switchcl

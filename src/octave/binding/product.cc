@@ -18,8 +18,8 @@ octave_value diagonal_of(const octave_value &matrix) {
 
 bool is_structured(const octave_value &x) { return x.is_diag_matrix() || x.is_perm_matrix(); }
 
-octave_value scaled(const octave_value &matrix, const octave_value &scalar) {
-  octave_value all = binary("times", matrix, scalar);
+octave_value scaled(const char *name, const octave_value &matrix, const octave_value &scalar) {
+  octave_value all = binary(name, matrix, scalar);
   if (!matrix.is_diag_matrix() || !all.isfloat()) return all;
   const octave_value diagonal = DiagMatrix(matrix.rows(), matrix.columns(), 1.0);
   return result_of(
@@ -51,8 +51,8 @@ gemm_operands prepare(const octave_value &x, const octave_value &y, swcl_dtype r
 
 octave_value product(const factor &left, const factor &right) {
   const octave_value x = as_number(left.value), y = as_number(right.value);
-  if (x.numel() == 1) return scaled(resolved(right), resolved(left));
-  if (y.numel() == 1) return scaled(resolved(left), resolved(right));
+  if (x.numel() == 1) return scaled("times", resolved(right), resolved(left));
+  if (y.numel() == 1) return scaled("times", resolved(left), resolved(right));
   const swcl_dtype result = check_product(x, y);
   if (is_structured(x)) return binary("times", diagonal_of(x), resolved(right));
   if (is_structured(y))
@@ -63,6 +63,11 @@ octave_value product(const factor &left, const factor &right) {
   options.conjugate_b = left.conjugate;
   call(swcl_gemm, a.get(), b.get(), c.get(), &options);
   return is_integer(result) ? cast(value_of(c), result) : result_of(c);
+}
+
+octave_value quotient(const octave_value &x, const octave_value &y) {
+  if (y.numel() != 1) refuse("division by a matrix");
+  return scaled("rdivide", x, y);
 }
 
 octave_value explain_product(const octave_value &x, const octave_value &y) {

@@ -2,9 +2,29 @@
 #include "evaluate.h"
 #include "operations.h"
 
+#include <octave/Cell.h>
+
 #include <algorithm>
+#include <functional>
 
 namespace switchcl {
+namespace {
+
+template <class Test> bool any_of(const octave_value_list &values, Test test) {
+  for (octave_idx_type i = 0; i < values.length(); i++)
+    if (test(values(i))) return true;
+  return false;
+}
+
+// Beside a cell, a gpuArray is one element, or none if it is empty.
+octave_value concatenate_on_host(octave_value_list parts, int dimension, bool loose) {
+  for (octave_idx_type i = 0; i < parts.length(); i++)
+    if (array_in(parts(i))) parts(i) = parts(i).isempty() ? Cell() : Cell(parts(i));
+  if (loose) return run_octave(dimension == 0 ? "vertcat" : "horzcat", parts)(0);
+  return run_octave("cat", ovl(dimension + 1).append(parts))(0);
+}
+
+} // namespace
 
 octave_value reshape(const array &x, const dim_vector &dims) {
   if (dims.safe_numel() != x.numel())
@@ -33,12 +53,15 @@ octave_value transpose(const octave_value &x) {
 }
 
 octave_value concatenate(const octave_value_list &parts, int dimension, bool loose) {
+  if (!any_of(parts, array_in) || any_of(parts, std::mem_fn(&octave_value::iscell)))
+    return concatenate_on_host(parts, dimension, loose);
   swcl_device *device = device_of(parts);
   if (dimension < 0) misuse("cat: DIM must be a valid dimension");
   if (dimension >= SWCL_MAX_RANK) refuse("a dimension past " + std::to_string(SWCL_MAX_RANK));
   octave_value_list samples = parts;
   dim_vector dims = parts(0).dims();
   for (octave_idx_type i = 0; i < parts.length(); i++) {
+    if (parts(i).is_string()) refuse("text");
     samples(i) = sample_of(dtype_of(parts(i)));
     const dim_vector before = dims, next = parts(i).dims();
     if (i > 0 && !(loose ? dims.hvcat(next, dimension) : dims.concat(next, dimension)))

@@ -21,6 +21,8 @@ public:
     return *m_array;
   }
 
+  void hold(const array &other) { m_array = other; }
+
   // ---- Value semantics. Copies share their memory, and an assignment copies what is shared.
 
   octave_base_value *clone() const override { return new gpu_array(*this); }
@@ -221,6 +223,10 @@ int register_array_type() {
 }
 
 octave_value value_of(const array &held) { return {new gpu_array(held)}; }
+
+void replace(octave_base_value &value, const array &held) {
+  static_cast<gpu_array &>(value).hold(held);
+}
 
 const array *array_in(const octave_value &value) {
   if (value.type_id() != gpu_array::static_type_id()) return nullptr;

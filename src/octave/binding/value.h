@@ -11,6 +11,8 @@ int register_array_type();
 octave_value value_of(const array &held);
 // As Octave gives a result: real if it is complex and all its imaginary parts are zero.
 octave_value result_of(const array &held);
+// Gives a gpuArray that has one owner other elements.
+void replace(octave_base_value &value, const array &held);
 // Null for a host value.
 const array *array_in(const octave_value &value);
 

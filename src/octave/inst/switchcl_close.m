@@ -1,8 +1,8 @@
 ## switchcl_close ()
 ##
 ## Close every device, which frees its memory and ends its worker.  Its arrays and
-## kernels raise switchcl:closed from then on.  Nothing has to be closed before
-## Octave exits.
+## kernels raise switchcl:closed from then on, and new ones go to the default
+## device.  Nothing has to be closed before Octave exits.
 ##
 ## Example:
 ##   A = gpuArray (1:3);
