@@ -58,7 +58,7 @@ describe("one Octave process", function()
       unwind_protect
         try
           A = k (8, gpuArray.zeros (8, 1, "int32"));
-          system (sprintf ("sleep 1; kill -INT %d", getpid ()), false, "async");
+          interrupt_next_wait ();
           gather (A);
         end_try_catch
         disp ("not interrupted");
@@ -74,7 +74,7 @@ describe("one Octave process", function()
   it("ends the tuner's process on Ctrl-C", function()
     local output = shell.run("timeout -k 5 300 " .. octave.command [[
       function launch = interrupt_soon (params)
-        system (sprintf ("sleep 0.5; kill -INT %d", getpid ()), false, "async");
+        interrupt_next_wait ();
         launch = 8;
       endfunction
       switchcl_use ("oclgrind");
@@ -87,6 +87,18 @@ describe("one Octave process", function()
       end_unwind_protect
     ]])
     expect.text(output, "tuners: 0\n")
+  end)
+end)
+
+describe("a tuner's process that dies", function()
+  it("is an error", function()
+    octave.run [[
+      tuner = @() str2double (nthargout (2, @system, sprintf ("pgrep -P %d lua", getpid ())));
+      kill_tuner = @(~) kill (tuner (), SIG ().KILL);
+      warning ("off", "all");  # of a broken pipe
+      raises ("runtime", @() switchcl_tune ("", "k", "params", struct ("X", 1), "launch", 1, ...
+                                            "args", {}, "where", kill_tuner), "without an answer");
+    ]]
   end)
 end)
 

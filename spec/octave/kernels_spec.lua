@@ -54,7 +54,9 @@ describe("switchcl_tune", function()
       assert (result.best.params, struct ("MODE", 0, "SCALE", "1.0f", "WG", 4));
       assert (result.best.time > 0 && result.checked);
       assert (index (result.trials(2).reason, "nonsense") > 0);
-      assert (switchcl_tune (source, "k", options{:}, journal{:}).resumed, 4);
+      evalc ('result = switchcl_tune (source, "k", options{:}, journal{:}, "report", "k.pdf");');
+      assert (result.resumed, 4);
+      assert (index (lastwarn (), "must end in") > 0);
 
       options{2}.MODE = 3;
       reference = struct ("params", struct ("MODE", 0, "SCALE", 1), "launch", 16);
@@ -71,25 +73,28 @@ describe("switchcl_tune", function()
   end)
 
   it("improves on a GEMM record from Lua, and Lua then uses the new one", function()
+    -- At this size it loses each round by a tenth of a second, which no busy machine makes up.
     local SLOW = "cpu WIDTH=1 MR=1 NV=1 KC=16 NC=128 PACK_A=1 PACK_B=1 SPLIT=0"
     local function in_lua(script)
       local output, status = shell.lua([[
         local dev = assert(cl.open "pocl")
-        local choice = cl.explain_gemm(dev:zeros { 200, 400 }, dev:zeros { 400, 300 })
-      ]] .. script, { XDG_DATA_HOME = octave.data })
+        local choice = cl.explain_gemm(dev:zeros { 500, 700 }, dev:zeros { 700, 600 })
+      ]] .. script)
       assert.equal(0, status, output)
       return output
     end
     local path = in_lua(([[
+      dev:set_verdict("vector-arrays", true) -- each probe is a build
+      dev:set_verdict("odd-unroll", true)
       print(require("switchcl.tune.records").save(dev,
         { type = choice.type, shape = choice.shape_class, backend = "native", kernel = %q }))
     ]]):format(SLOW))
     local output = octave.run [[
       switchcl_use ("pocl");
-      before = switchcl_tune ("explain", gpuArray.zeros (300, 400, "single"), ones (400, 200));
-      tuning = switchcl_tune ("gemm", "shape", [300 200 400], "backend", "native", ...
+      before = switchcl_tune ("explain", gpuArray.zeros (600, 700, "single"), ones (700, 500));
+      tuning = switchcl_tune ("gemm", "shape", [600 500 700], "backend", "native", ...
                               "budget", struct ("trials", 1));
-      assert (tuning.shape, [300 200 400]);
+      assert (tuning.shape, [600 500 700]);
       printf ("%s\n", before.kernel, before.record, tuning.kernel, tuning.record);
     ]]
     local before, after = output:match "^(.-\n.-\n)(.*)$"

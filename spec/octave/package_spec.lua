@@ -10,8 +10,9 @@ describe("the Octave package", function()
       disp (regexp (fileread ("/proc/self/maps"), '/[^\n]*libswitchcl[^\n]*', "match"){1});
     ]]
     local worker, library = output:match "^(.-)\n(.-)\n$"
-    expect.text(worker, octave.home, "/lib/switchcl/worker")
-    expect.text(library, octave.home)
+    local home = faults.lines("realpath " .. shell.quote(octave.home))[1] -- as /proc spells it
+    expect.text(worker, home, "/lib/switchcl/worker")
+    expect.text(library, home)
   end)
 
   it("has help with an example that runs, for every function", function()

@@ -1,15 +1,14 @@
 -- Octave, with the package installed into an empty home folder. Spec files that run side by side
--- share one installation, since compiling it takes longer than they do.
+-- share one installation, since compiling it takes longer than they do. Each has its own records.
 local assert = require "luassert"
 local cl = require "switchcl"
 local shell = require "spec.support.shell"
 
 local octave = { home = shell.build .. "/spec/scratch/octave home" }
-octave.data = octave.home .. "/.local/share"
 
 -- `pkg install` runs a make of its own, which has no part in ours. Unoptimised is quicker.
-local AT_HOME = "env -u XDG_DATA_HOME -u XDG_CONFIG_HOME -u MAKEFLAGS -u MAKELEVEL CXXFLAGS=-O0 "
-  .. "HOME=" .. shell.quote(octave.home) .. " "
+local AT_HOME = "env -u XDG_CONFIG_HOME -u MAKEFLAGS -u MAKELEVEL CXXFLAGS=-O0 HOME="
+  .. shell.quote(octave.home) .. " "
 local OCTAVE = "octave-cli --quiet --no-init-file --no-history "
 
 local installed
@@ -19,8 +18,8 @@ local function install()
   local once = ('[ -e "$HOME/installed" ] || { %s --eval %s && touch "$HOME/installed"; }'):format(
     OCTAVE, shell.quote(('pkg ("install", "-local", %q)'):format(package)))
   local home = shell.quote(octave.home)
-  local output, status = shell.run(("mkdir -p %s && %s flock %s sh -c %s"):format(home, AT_HOME,
-    home, shell.quote(once)))
+  local output, status = shell.run(("unset XDG_DATA_HOME; mkdir -p %s && %s flock %s sh -c %s")
+    :format(home, AT_HOME, home, shell.quote(once)))
   assert.equal(0, status, output)
   assert.equal("", output)
   installed = true

@@ -81,11 +81,11 @@ function jobs.kernel(options)
   local report = options.report
   options.report = nil
   local result, trials = cl.tune(options), {}
-  if report then result:save(report) end
+  local _, unsaved = errors.attempt(function() return report and result:save(report) end)
   for i, trial in ipairs(result.trials) do trials[i] = plain_trial(trial) end
   return { best = { result.best and plain_trial(result.best) }, trials = trials,
     checked = result.checked, strategy = result.strategy, seconds = result.seconds,
-    resumed = result.resumed, summary = tostring(result) }
+    resumed = result.resumed, summary = tostring(result), unsaved = unsaved }
 end
 
 function jobs.gemm(options)

@@ -10,14 +10,16 @@ function result = run_tuner (job, options, callbacks = {})
   [to, from, pid] = popen2 ("/bin/sh", words);
   unwind_protect
     send (to, request);
-    message = receive (from);
+    message = receive (from, pid);
     while (strcmp (message{1}, "call"))
       send (to, [lua_text(callbacks{message{2}}(message{3})) "\n"]);
-      message = receive (from);
+      message = receive (from, pid);
     endwhile
   unwind_protect_cleanup
-    kill (pid, SIG ().KILL);  # its workers end with it, and a journal is whole at any time
-    waitpid (pid);
+    if (is_running (pid))
+      kill (pid, SIG ().KILL);  # its workers end with it, and a journal is whole at any time
+      waitpid (pid);
+    endif
     fclose (to);
     fclose (from);
   end_unwind_protect
@@ -32,17 +34,21 @@ function send (to, text)
   fflush (to);
 endfunction
 
-## The pipe does not block, or Octave would not see Ctrl-C.
-function message = receive (from)
+function tf = is_running (pid)
+  tf = waitpid (pid, WNOHANG ()) == 0;
+endfunction
+
+## The pipe does not block, or Octave would not see Ctrl-C.  So its end looks like a silence.
+function message = receive (from, pid)
   line = "";
   idle = 0;
   while (isempty (line) || line(end) != "\n")
+    was_running = is_running (pid);
     fclear (from);
-    errno (0);
     part = fgets (from);
     if (ischar (part))
       line = [line part];
-    elseif (! any (errno () == [errno("EAGAIN"), errno("EINTR")]))
+    elseif (! was_running)
       fail ("runtime", "the tuner's process ended without an answer");
     elseif (++idle > 50)  # the next call of `where` comes at once, a trial's result does not
       pause (min (idle * 1e-5, 0.05));

@@ -10,6 +10,10 @@ function result = tune_kernel (options)
     confirm_recursive_rmdir (false, "local");
     rmdir (folder, "s");
   end_unwind_protect
+  if (isfield (result, "unsaved"))  # an error would lose the search
+    warning ("switchcl:report", "switchcl: %s\n", result.unsaved);
+    result = rmfield (result, "unsaved");
+  endif
   result.best = [result.best{:}];
   result.trials = [result.trials{:}];
 endfunction
