@@ -13,14 +13,14 @@ local PRELUDE = [[
   local device = faults.open { env = {} }
   local array = device:zeros({ 64 }, "i32")
   local endless = assert(device:build(faults.case "kernel_hang")):kernel "k"
+  local bytes = ("x"):rep(4096):rep(4096)
 ]]
 
 local WAITS = {
   finish = "endless(faults.RANGE, array) device:finish()",
   ["a read"] = "endless(faults.RANGE, array) array:to_table()",
   ["an event"] = "endless({ global = { 8 }, event = true }, array):seconds()",
-  ["a write"] = [[endless(faults.RANGE, array)
-    device:from_bytes(("x"):rep(4096):rep(4096), { 16 << 20 }, "u8")]],
+  ["a write"] = 'endless(faults.RANGE, array) device:from_bytes(bytes, { #bytes }, "u8")',
   ["a stream of launches"] = "while true do endless(faults.RANGE, array) end",
   -- The interpreter raises its own error only in the main thread, once that runs again.
   ["a coroutine"] = [[coroutine.wrap(function()
@@ -41,6 +41,37 @@ describe("Ctrl-C", function()
         faults.check_gemm(device)]]):format(wait), faults.env())
     end)
   end
+
+  it("is raised at once if it comes just before a wait, and loses no array", function()
+    faults.script(PRELUDE .. [[
+      local worker = device.worker
+      endless(faults.RANGE, array)
+      local ok, message = pcall(faults.host.interrupted, device.finish, device)
+      assert(not ok and message:find "interrupted!$", message)
+      assert(device.worker == worker)]], faults.env())
+  end)
+
+  it("ends the next wait if it comes while a coroutine runs, and then the main thread", function()
+    faults.script(PRELUDE .. [[
+      local inside
+      local ok, outside = pcall(coroutine.wrap(function()
+        endless(faults.RANGE, array)
+        faults.host.signal(faults.host.pid(), faults.host.SIGINT, 0)
+        faults.host.join()
+        inside = select(2, pcall(device.finish, device))
+      end))
+      assert(inside:find "^switchcl: timeout: .*was interrupted", inside)
+      assert(not ok and outside:find "interrupted!$", outside)]], faults.env())
+  end)
+
+  it("is not mistaken for a debugger's hook", function()
+    faults.script([[
+      local device = faults.open { env = {} }
+      local dawdle = faults.kernel(device, "dawdle")
+      debug.sethook(function() end, "crl", 1)
+      assert(faults.run(device, dawdle) == 1)
+      assert(coroutine.wrap(faults.run)(device, dawdle) == 1)]], faults.env())
+  end)
 
   it("returns to the prompt of an interactive interpreter, as often as it is pressed", function()
     local interrupt = "faults.host.signal(faults.host.pid(), faults.host.SIGINT, 0.5) "

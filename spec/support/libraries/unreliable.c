@@ -106,6 +106,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint rank, con
   if (poisoned) return CL_OUT_OF_RESOURCES;
   if (strncmp(name, "lie_", 4) == 0) lie(name + 4);
   if (strcmp(name, "crash") == 0) crash("the driver's last words");
+  if (strcmp(name, "dawdle") == 0) usleep(400000); // longer than Ctrl-C lets a wait go on
   if (strcmp(name, "quit") == 0) exit(3);
   if (strcmp(name, "quit_quietly") == 0) exit(0);
   if (strcmp(name, "chatter") == 0) {
