@@ -31,6 +31,17 @@ describe("a driver that fails as it loads", function()
     end)
   end
 
+  it("is told the whole deadline, also after another has used it up", function()
+    local twin = shell.write(shell.folder() .. "/libtwin.so", shell.read(faults.UNRELIABLE))
+    local env = faults.env "load-hang"
+    env.OCL_ICD_FILENAMES, env.OCL_ICD_VENDORS = faults.UNRELIABLE, twin
+    env.SWITCHCL_WELL_KNOWN, env.CONDA_PREFIX = "0", ""
+    local output = faults.script(
+      "for _, found in ipairs(cl.runtimes { timeout = 0.25 }) do print(found.reason) end", env)
+    assert.matches("unreliable was stopped at its deadline of 0.25 s.*twin was stopped at its " ..
+      "deadline of 0.25 s", output)
+  end)
+
   it("makes open return an error", function()
     for fault, expected in pairs { ["load-crash"] = "crash", ["load-hang"] = "timeout" } do
       local device, message, kind = cl.open {

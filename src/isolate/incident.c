@@ -1,6 +1,7 @@
 // What to tell the user when a worker has been lost: how it ended, and at what.
 #include "isolate/report.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -50,7 +51,7 @@ static void put_signal(swcl_text *out, int number) {
 static void put_ending(swcl_text *out, const swcl_link *link) {
   const swcl_bulletin *bulletin = &link->process.bulletin;
   char seconds[32];
-  swcl_format_real((double)(int64_t)(link->patience * 10 + 0.5) / 10, seconds);
+  swcl_format_real(round(link->patience * 1000) / 1000, seconds);
   switch (link->broken) {
   case SWCL_TOO_SLOW: swcl_text_format(out, "was stopped at its deadline of %s s", seconds); return;
   case SWCL_INTERRUPTED: swcl_text_put(out, "was interrupted"); return;

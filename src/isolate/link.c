@@ -15,6 +15,7 @@ swcl_status swcl_link_open(swcl_link *link, const char *library, const swcl_stri
   swcl_link_close(link);
   link->head = link->tail = link->answered = 0;
   link->asked = 1;
+  link->opened = swcl_now();
   return swcl_process_start(&link->process, library, env, compiles, error);
 }
 
@@ -39,7 +40,8 @@ typedef struct {
 } wait;
 
 static wait begin_wait(const swcl_link *link) {
-  return (wait){link->patience > 0 ? swcl_now() + link->patience : INFINITY, false};
+  double start = link->answered ? swcl_now() : link->opened;
+  return (wait){link->patience > 0 ? start + link->patience : INFINITY, false};
 }
 
 static bool may_go_on(swcl_link *link, wait *limit) {

@@ -164,11 +164,10 @@ static void fill_table(void) {
   swcl_svm_entries(&table);
 }
 
-static swcl_status await(swcl_runtime *runtime, double deadline, swcl_error *error) {
+static swcl_status await(swcl_runtime *runtime, double patience, swcl_error *error) {
   swcl_session *session = (swcl_session *)runtime;
   swcl_greeting greeting = {0};
-  double left = deadline - swcl_now();
-  session->link.patience = left > 0.05 ? left : 0.05;
+  session->link.patience = patience;
   SWCL_TRY(swcl_check(hear_greeting(session, &session->link, &greeting), "", error));
   for (size_t i = 0; i < greeting.platform_count; i++) {
     swcl_proxy *platform = swcl_proxy_create(session, SWCL_PLATFORM, NULL);

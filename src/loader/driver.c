@@ -181,8 +181,8 @@ static swcl_status find_devices(driver *self, swcl_error *error) {
   return self->runtime.device_count ? SWCL_OK : status;
 }
 
-static swcl_status already_loaded(swcl_runtime *runtime, double deadline, swcl_error *error) {
-  (void)runtime, (void)deadline, (void)error;
+static swcl_status already_loaded(swcl_runtime *runtime, double patience, swcl_error *error) {
+  (void)runtime, (void)patience, (void)error;
   return SWCL_OK;
 }
 

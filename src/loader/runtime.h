@@ -37,8 +37,8 @@ struct swcl_runtime {
   // The process that holds the driver; 0 for this one, or for none at the moment.
   long process;
 
-  // Waits until the driver has loaded and its devices are known.
-  swcl_status (*await)(swcl_runtime *runtime, double deadline, swcl_error *error);
+  // Waits until the driver has loaded and its devices are known. `patience` counts from its start.
+  swcl_status (*await)(swcl_runtime *runtime, double patience, swcl_error *error);
   void (*close)(swcl_runtime *runtime);
   // Tells it the source that a program's binary came from, for crash reports.
   void (*note_source)(cl_program program, const swcl_text *source);

@@ -36,8 +36,8 @@ static const char *hint_for_no_device(const char *name) {
   return "; check that the hardware and its kernel driver are present";
 }
 
-swcl_status swcl_runtime_await(swcl_runtime *runtime, double deadline, swcl_error *error) {
-  swcl_status status = runtime->await(runtime, deadline, error);
+swcl_status swcl_runtime_await(swcl_runtime *runtime, double patience, swcl_error *error) {
+  swcl_status status = runtime->await(runtime, patience, error);
   if (status == SWCL_OK && runtime->device_count == 0)
     status =
         SWCL_FAIL(error, SWCL_RUNTIME, "it has no device%s", hint_for_no_device(runtime->name));
@@ -56,7 +56,7 @@ static swcl_status open_candidate(const swcl_candidate *candidate,
   swcl_runtime *opened = NULL;
   double patience = options->timeout > 0 ? options->timeout : 4 * SWCL_LOAD_DEADLINE;
   swcl_status status = swcl_runtime_start(candidate, options, &opened, error);
-  if (status == SWCL_OK) status = swcl_runtime_await(opened, swcl_now() + patience, error);
+  if (status == SWCL_OK) status = swcl_runtime_await(opened, patience, error);
   if (status != SWCL_OK) {
     swcl_error_prefix(error, "cannot open %s (%s): ", candidate->name, candidate->path);
     return status;

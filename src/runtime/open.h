@@ -10,4 +10,4 @@ swcl_status swcl_runtime_options_check(const swcl_runtime_options *options, swcl
 // the runtime.
 swcl_status swcl_runtime_start(const swcl_candidate *candidate, const swcl_runtime_options *options,
                                swcl_runtime **runtime, swcl_error *error);
-swcl_status swcl_runtime_await(swcl_runtime *runtime, double deadline, swcl_error *error);
+swcl_status swcl_runtime_await(swcl_runtime *runtime, double patience, swcl_error *error);

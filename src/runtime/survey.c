@@ -21,9 +21,9 @@ static swcl_status read_devices(swcl_runtime *runtime, swcl_runtime_info *info, 
   return SWCL_OK;
 }
 
-static swcl_status examine(swcl_runtime *runtime, double deadline, double patience,
-                           swcl_runtime_info *info, swcl_error *error) {
-  SWCL_TRY(swcl_runtime_await(runtime, deadline, error));
+static swcl_status examine(swcl_runtime *runtime, double patience, swcl_runtime_info *info,
+                           swcl_error *error) {
+  SWCL_TRY(swcl_runtime_await(runtime, patience, error));
   runtime->patience = patience;
   swcl_status status = read_devices(runtime, info, error);
   runtime->close(runtime);
@@ -48,9 +48,8 @@ static swcl_status try_all(owner *self, const swcl_runtime_options *options, swc
         (swcl_runtime_info){.name = found->name, .path = found->path, .origin = found->origin};
     if (swcl_runtime_start(found, options, &started[i], &why) != SWCL_OK) reject(self, i, &why);
   }
-  double deadline = swcl_now() + options->timeout;
   for (size_t i = 0; i < count; i++)
-    if (started[i] && examine(started[i], deadline, options->timeout, &self->runtimes[i], &why))
+    if (started[i] && examine(started[i], options->timeout, &self->runtimes[i], &why))
       reject(self, i, &why);
   free(started);
   if (swcl_interrupted()) return SWCL_FAIL(error, SWCL_TIMEOUT, "the listing was interrupted");
