@@ -89,6 +89,12 @@ describe("a program", function()
     end
   end)
 
+  it("of switchcl's own prints no warnings in the user's process", function()
+    assert.same({ "", 0 }, { shell.lua([[
+      local a = assert(cl.open { runtime = "oclgrind", isolate = false }):ones { 2, 2 }
+      cl.gemm(a, a, { kernel = "cpu" })]], { XDG_CACHE_HOME = shell.folder() }) })
+  end)
+
   it("has its numbers written exactly", function()
     assert.equal(1, value(dev, body [[THIRD == 1.0 / 3 && WHOLE / 4 == 0.5 && LEAST < -MOST
       && isinf(BIG) && BIG < 0 && isnan(NONE) && ALL == ULONG_MAX]], { defines = {
@@ -121,6 +127,22 @@ describe("a program", function()
     }
     local source = '#if 0\n#include "b.h"\n#endif\n#include "a.h"\n#include "b.h"\n#include "a.h"\n'
     assert.equal(3, value(dev, source .. body "a + b", { name = folder .. "/main.cl" }))
+  end)
+
+  it("includes a header again after one that named it was shut out by its guard", function()
+    local folder = files {
+      ["a.h"] = "#ifndef UTIL_H\n#define UTIL_H\n#endif",
+      ["b.h"] = '#ifndef UTIL_H\n#define UTIL_H\n#include "n.h"\n#endif',
+      ["n.h"] = "#ifndef N_H\n#define N_H\n#define N 4\n#endif",
+    }
+    local source = '#include "b.h"\n#include "n.h"\n' .. body "N"
+    assert.equal(4, value(dev, '#include "a.h"\n' .. source, { include = folder }))
+    assert.equal(4, value(dev, source, { include = folder, defines = { UTIL_H = 1 } }))
+  end)
+
+  it("finds a header that a macro names beside the header that uses the macro", function()
+    local folder = files { ["d/a.h"] = '#define H "n.h"\n#include H', ["d/n.h"] = "#define N 2" }
+    assert.equal(2, value(dev, '#include "d/a.h"\n' .. body "N", { include = folder }))
   end)
 
   it("stays small when twenty guarded headers all include one another", function()
@@ -186,6 +208,7 @@ describe("a program", function()
       { "'A B' cannot be the name", defines = { ["A B"] = 1 } },
       { "the define A must be", defines = { A = "1\n#error" } },
       { "the define A must be", defines = { A = "1 /*" } },
+      { "the define A must be", defines = { A = [['"' /*]] } },
       { "the define A must be", defines = { A = {} } },
       { "the name of a define must be a string", defines = { "A" } },
       { "unknown key 'define'", define = {} },

@@ -17,8 +17,7 @@ typedef struct {
   swcl_error *error;
 } expansion;
 
-// Where the comment, literal or spliced line break at `at` ends; `at` itself if there is none.
-static const char *skip_opaque(const char *at) {
+const char *swcl_skip_opaque(const char *at) {
   if (at[0] == '\\') return at[1] == '\n' ? at + 2 : at;
   if (at[0] == '/' && at[1] == '*') {
     const char *end = strstr(at + 2, "*/");
@@ -38,7 +37,7 @@ static const char *skip_opaque(const char *at) {
 static const char *skip_blanks(const char *at) {
   for (;;) {
     at += strspn(at, " \t\f\v");
-    const char *next = *at == '"' || *at == '\'' ? at : skip_opaque(at);
+    const char *next = *at == '"' || *at == '\'' ? at : swcl_skip_opaque(at);
     if (next == at) return at;
     at = next;
   }
@@ -46,7 +45,7 @@ static const char *skip_blanks(const char *at) {
 
 static const char *next_line(const char *at) {
   while (*at && *at != '\n') {
-    const char *next = skip_opaque(at);
+    const char *next = swcl_skip_opaque(at);
     at = next == at ? at + 1 : next;
   }
   return *at ? at + 1 : at;
@@ -106,6 +105,14 @@ static char *find_guard(const char *text) {
   return NULL;
 }
 
+static bool is_defined_in(const char *text, const char *name) {
+  for (const char *at = text, *line; (at = strstr(at, name)); at = strchrnul(at, '\n')) {
+    line = memrchr(text, '\n', (size_t)(at - text));
+    if (after_word(after_word(directive(line ? line + 1 : text), "define"), name)) return true;
+  }
+  return false;
+}
+
 // The compiler takes CRLF and a lone CR for line breaks too.
 static void unify_line_breaks(swcl_text *text) {
   size_t length = 0;
@@ -140,6 +147,7 @@ static swcl_status add_file(expansion *self, const char *name, const char *text,
   unify_line_breaks(&file->text);
   file->seen_at = -1;
   if (*index > 0) file->guard = find_guard(file->text.data);
+  file->guard_is_taken = file->guard && is_defined_in(swcl_text_string(&source->text), file->guard);
   return SWCL_OK;
 }
 
@@ -234,7 +242,8 @@ static swcl_status include(expansion *self, size_t index) {
 static swcl_status expand(expansion *self, size_t index) {
   swcl_source *source = self->source;
   swcl_source_file *file = source->files[index];
-  int guards = file->guard != NULL, open = 0;
+  // A guard that may shut the file out the first time is a condition like any other.
+  int guards = file->guard && !file->guard_is_taken, open = 0;
   bool shifted = false; // the compiler's line numbers are ours only where it obeyed our last #line
   size_t number = 1;
   mark_line(&source->text, number, file->name);
@@ -246,7 +255,7 @@ static swcl_status expand(expansion *self, size_t index) {
     if (operand && (*operand == '"' || *operand == '<'))
       SWCL_TRY(find_file(self, file->name, operand, &included));
     else if (operand || (word && memmem(line, (size_t)(next - line), "__has_include", 13)))
-      source->incomplete = true;
+      source->incomplete = file->names_macro = true;
     if (included) {
       SWCL_TRY(include(self, included));
       shifted = true;

@@ -21,6 +21,8 @@ typedef struct swcl_library {
 static swcl_status build(swcl_device *device, const swcl_unit *unit, cl_program *program,
                          swcl_error *error) {
   swcl_source source = {0};
+  // Clang counts its warnings on the host's standard error, and Oclgrind's does so even with -w.
+  swcl_text_put(&source.text, "#pragma clang diagnostic ignored \"-Weverything\"\n");
   swcl_text_format(&source.text, "%s#line 1 \"%s\"\n", unit->defines, unit->name);
   for (size_t i = 0; i < SWCL_UNIT_PARTS && unit->parts[i]; i++)
     swcl_text_put(&source.text, unit->parts[i]);

@@ -15,7 +15,7 @@ static void put_number(swcl_text *out, const swcl_scalar *number) {
     swcl_text_format(out, "%" PRIu64 "UL", (uint64_t)number->integer);
   } else if (number->kind == SWCL_SIGNED && number->integer == INT64_MIN) {
     swcl_text_put(out, "(-9223372036854775807L - 1)");
-  } else if (number->kind == SWCL_SIGNED) {
+  } else if (number->kind == SWCL_SIGNED || number->kind == SWCL_TRUTH) {
     swcl_text_format(out, "%" PRId64, number->integer);
   } else if (!isfinite(number->re)) {
     swcl_text_put(out, isnan(number->re) ? "NAN" : number->re > 0 ? "INFINITY" : "-INFINITY");
@@ -42,13 +42,9 @@ static bool leaks(const char *body) {
   while (length && strchr(" \t", body[length - 1])) length--;
   if (strpbrk(body, "\r\n") || (length && body[length - 1] == '\\')) return true;
   if (length >= 3 && strncmp(body + length - 3, "?\?/", 3) == 0) return true; // a trigraph for '\'
-  for (bool quoted = false; *body; body++) {
-    if (*body == '\\' && body[1])
-      body++;
-    else if (*body == '"')
-      quoted = !quoted;
-    else if (!quoted && swcl_starts_with(body, "/*") && !(body = strstr(body + 2, "*/")))
-      return true;
+  for (const char *next; *body; body = next == body ? body + 1 : next) {
+    if (swcl_starts_with(body, "/*") && !strstr(body + 2, "*/")) return true;
+    next = swcl_skip_opaque(body);
   }
   return false;
 }

@@ -25,10 +25,14 @@ static void pass_folder(swcl_source *source, const char *folder) {
 
 // An #include that names a macro is the driver's to resolve, so it needs the folders after all.
 static void pass_folders(swcl_source *source) {
-  const char *name = source->files[0]->name;
-  char *own = strchr(name, '/') ? strndup(name, (size_t)(swcl_base_name(name) - name)) : NULL;
-  if (own) pass_folder(source, own);
-  free(own);
+  for (size_t i = source->file_count; i-- > 0;) {
+    const char *name = source->files[i]->name;
+    if (!strchr(name, '/') || (i > 0 && !source->files[i]->names_macro)) continue;
+    char *own = strndup(name, (size_t)(swcl_base_name(name) - name));
+    if (own) pass_folder(source, own);
+    source->options.failed |= !own;
+    free(own);
+  }
   for (size_t i = 0; i < source->folders.count; i++) pass_folder(source, source->folders.items[i]);
 }
 

@@ -16,8 +16,9 @@ typedef struct {
   swcl_text text; // without a byte order mark, and with \n for every line break
   // For skipping a second inclusion; see include.c.
   char *identity, *guard;
-  bool once;
+  bool once, guard_is_taken; // the second if something else has defined that macro
   int open, seen_at;
+  bool names_macro; // in an #include, which the driver must then resolve
 } swcl_source_file;
 
 typedef struct {
@@ -33,6 +34,9 @@ typedef struct {
 swcl_status swcl_source_prepare(swcl_source *source, const char *text, size_t length,
                                 const swcl_build_options *options, swcl_error *error);
 void swcl_source_free(swcl_source *source);
+
+// Where the comment, literal or spliced line break at `at` ends; `at` itself if there is none.
+const char *swcl_skip_opaque(const char *at);
 
 // The two steps of swcl_source_prepare: options.c, then include.c.
 swcl_status swcl_source_configure(swcl_source *source, const swcl_build_options *options,
