@@ -157,6 +157,15 @@ describe("an array", function()
     assert.is_true(nan ~= nan)
   end)
 
+  it("rounds a long integer once", function()
+    local above_half = (1 << 60) + (1 << 36) + 1
+    assert.same({ 2 ^ 60 + 2 ^ 37, -2 ^ 60 - 2 ^ 37, 2 ^ 60, -2 ^ 63 },
+      dev:array { above_half, -above_half, above_half - 1, math.mininteger }:to_table())
+    assert.equal(2 ^ 63 + 2 ^ 56,
+      dev:array({ unsigned = 1 << 63 | 1 << 55 | 1 }, "bf16"):to_table())
+    assert.equal(above_half + 0.0, dev:array(above_half, "f64"):to_table())
+  end)
+
   it("refuses a value that its type cannot hold, and says where", function()
     refused("values[2][1]: 256 is out of range for u8", "array", dev, { { 1 }, { 256 } }, "u8")
     refused("-1 is out of range for u64", "array", dev, { -1 }, "u64")
@@ -171,14 +180,17 @@ describe("an array", function()
   end)
 
   it("refuses a table that is not a box of numbers", function()
-    local cyclic, deep, wide = {}, 1, { 1 }
+    local function widened(rows)
+      for _ = 1, 6 do
+        local row = rows
+        rows = {}
+        for i = 1, 200 do rows[i] = row end
+      end
+      return rows
+    end
+    local cyclic, deep = {}, 1
     cyclic[1] = cyclic
     for _ = 1, 9 do deep = { deep } end
-    for _ = 1, 6 do
-      local row = wide
-      wide = {}
-      for i = 1, 200 do wide[i] = row end
-    end
     refused("values[2]: the table is ragged", "array", dev, { { 1, 2 }, { 3 } })
     refused("values[2]: the table is ragged", "array", dev, { { 1 }, 2 })
     refused("values[2]: expected a number, got table", "array", dev, { 1, { 2 } })
@@ -188,7 +200,9 @@ describe("an array", function()
     refused("values[1]: the key 4 is not in the list", "array", dev, { { 1, 2, [4] = 4 } })
     refused("cyclic", "array", dev, cyclic)
     refused("more than 8 deep", "array", dev, deep)
-    expect.error("memory", function() dev:array(wide) end, "more than the device allows")
+    for _, row in ipairs { { 1 }, {} } do
+      expect.error("memory", function() dev:array(widened(row)) end, "more than the device allows")
+    end
   end)
 
   it("refuses bad shapes, bytes and views", function()

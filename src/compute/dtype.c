@@ -160,6 +160,16 @@ static swcl_status store_integer(const swcl_scalar *scalar, swcl_dtype dtype, vo
   return SWCL_OK;
 }
 
+// An integer too long for a double keeps one bit for all that is cut off, so that a narrower type
+// still rounds it only once.
+static double for_narrowing(const swcl_scalar *scalar) {
+  if (scalar->kind != SWCL_SIGNED && scalar->kind != SWCL_UNSIGNED) return swcl_scalar_real(scalar);
+  bool negative = scalar->kind == SWCL_SIGNED && scalar->integer < 0;
+  uint64_t size = negative ? -(uint64_t)scalar->integer : (uint64_t)scalar->integer, low = 0x7FF;
+  if (size >> 53 && size & low) size = (size & ~low) | (low + 1);
+  return negative ? -(double)size : (double)size;
+}
+
 swcl_status swcl_scalar_store(const swcl_scalar *scalar, swcl_dtype dtype, void *element,
                               swcl_error *error) {
   const swcl_dtype_traits *traits = &swcl_dtypes[dtype];
@@ -169,5 +179,6 @@ swcl_status swcl_scalar_store(const swcl_scalar *scalar, swcl_dtype dtype, void 
   else if (imaginary != 0)
     return SWCL_FAIL(error, SWCL_ARGUMENT, "a complex number cannot be %s", traits->name);
   if (!swcl_is_float(dtype)) return store_integer(scalar, dtype, element, error);
-  return store_real(swcl_scalar_real(scalar), traits->part, element, error);
+  double real = traits->part == SWCL_F64 ? swcl_scalar_real(scalar) : for_narrowing(scalar);
+  return store_real(real, traits->part, element, error);
 }

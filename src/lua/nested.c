@@ -81,11 +81,15 @@ void *pack_nested(lua_State *L, int index, swcl_layout *layout, size_t *bytes) {
   luaL_checkstack(L, SWCL_MAX_RANK + 16, NULL);
   measure(L, index, layout);
   CHECK(L, swcl_shape_bytes(layout->dtype, layout->rank, layout->shape, bytes, &error));
-  // Rows that are all one table can describe far more elements than there is memory for.
+  // Rows that are all one table can describe far more elements than there is memory for. An empty
+  // row counts as an element, because it takes as long to check.
+  size_t weight = *bytes;
+  if (weight == 0)
+    CHECK(L, swcl_shape_bytes(layout->dtype, layout->rank - 1, layout->shape, &weight, &error));
   swcl_device *device = check_object(L, 1, DEVICE, "self");
-  if (*bytes > swcl_device_describe(device)->info.max_allocation)
+  if (weight > swcl_device_describe(device)->info.max_allocation)
     raise_kind(L, SWCL_MEMORY, "values: %I bytes are more than the device allows in one array",
-               (lua_Integer)*bytes);
+               (lua_Integer)weight);
   char *elements = lua_newuserdatauv(L, *bytes, 0);
   packer self = {layout, elements, swcl_dtype_size(layout->dtype), {0}};
   lua_pushvalue(L, index);
