@@ -36,7 +36,8 @@ swcl_verdict swcl_device_verdict(swcl_device *device, const char *probe) {
 swcl_status swcl_device_set_verdict(swcl_device *device, const char *probe, bool passed,
                                     const char *detail, swcl_error *error) {
   SWCL_TRY(swcl_device_enter(device, error));
-  remember(device, probe, passed ? SWCL_PASSED : SWCL_FAILED);
-  return swcl_device_leave(
-      device, swcl_probe_save(device->identity, probe, passed, detail ? detail : "", error));
+  swcl_status status =
+      swcl_probe_save(device->identity, probe, passed, detail ? detail : "", error);
+  if (status != SWCL_ARGUMENT) remember(device, probe, passed ? SWCL_PASSED : SWCL_FAILED);
+  return swcl_device_leave(device, status);
 }
