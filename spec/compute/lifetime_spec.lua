@@ -85,15 +85,17 @@ devices.each(function(label, device, runtime, isolate)
       assert.same({ 45150, 45150, 45150, 45150 }, sum:to_table())
     end)
 
-    it("do not pile up in a loop that drops 1.5 GiB of them", function()
-      local output, status = shell.lua(open .. [[
+    it("do not pile up in a loop that drops them", function()
+      -- Of 4 MiB each. Oclgrind is slow to fill them, and its smaller memory sets lower limits.
+      local count = ("local count = %d\n"):format(runtime:find "^oclgrind" and 96 or 384)
+      local output, status = shell.lua(open .. count .. [[
         local function peak()
           local status = io.open(("/proc/%s/status"):format(dev.worker or "self")):read "a"
           return status:match "VmHWM:%s*(%d+)" // 1024
         end
         dev:zeros(4, "c128"):to_table()
         local before = peak()
-        for i = 1, 384 do dev:zeros((1 << 18) + i % 2, "c128") end
+        for i = 1, count do dev:zeros((1 << 18) + i % 2, "c128") end
         dev:finish()
         print(peak() - before)]])
       assert.equal(0, status, output)

@@ -9,8 +9,8 @@ describe("random products", function()
   before_each(function() math.randomseed(2024) end)
 
   -- PoCL takes seconds to build each variant, so it gets fewer types than the others, and one
-  -- layout for CLBlast. Kernels do not depend on where their driver runs, so in this process
-  -- each runtime repeats only the first trial.
+  -- layout; its test of several blocks, below, has the rest. Kernels do not depend on where their
+  -- driver runs, so in this process each runtime repeats only the first trial.
   local NATIVE = {
     pocl = { "f32" },
     rusticl = { "f32" },
@@ -24,7 +24,8 @@ describe("random products", function()
     for _, dtype in ipairs(NATIVE[runtime]) do
       it(("are right in native %s %s"):format(dtype, label), function()
         for _ = 1, count do
-          trial.run(device(), { dtype = dtype, backend = "native", largest = largest })
+          trial.run(device(), { dtype = dtype, backend = "native", largest = largest,
+            layout = runtime == "pocl" and "TT" or nil })
         end
       end)
     end
