@@ -87,7 +87,8 @@ swcl_status swcl_layout_check(const swcl_layout *layout, size_t size, swcl_error
   return SWCL_ARGUMENT;
 }
 
-void swcl_layout_extent(const swcl_layout *layout, int64_t *start, int64_t *end) {
+// The bytes from its lowest element to the end of its highest. It must have elements.
+static void extent(const swcl_layout *layout, int64_t *start, int64_t *end) {
   reach(layout, start, end);
   *start *= (int64_t)swcl_dtypes[layout->dtype].size;
   *end = (*end + 1) * (int64_t)swcl_dtypes[layout->dtype].size;
@@ -98,7 +99,7 @@ static void extent_within(swcl_layout layout, int64_t period, int64_t *start, in
   for (size_t i = 0; i < layout.rank; i++)
     if (layout.strides[i] * (int64_t)swcl_dtypes[layout.dtype].size % period == 0)
       layout.shape[i] = 1;
-  swcl_layout_extent(&layout, start, end);
+  extent(&layout, start, end);
 }
 
 // Two columns or blocks of a matrix, or two fields of its structs, take turns within each stride.
@@ -118,8 +119,8 @@ static bool take_turns(const swcl_layout *a, const swcl_layout *b) {
 bool swcl_layouts_may_meet(const swcl_layout *a, const swcl_layout *b) {
   if (!swcl_layout_count(a) || !swcl_layout_count(b)) return false;
   int64_t a_start, a_end, b_start, b_end;
-  swcl_layout_extent(a, &a_start, &a_end);
-  swcl_layout_extent(b, &b_start, &b_end);
+  extent(a, &a_start, &a_end);
+  extent(b, &b_start, &b_end);
   return a_start < b_end && b_start < a_end && !take_turns(a, b) && !take_turns(b, a);
 }
 

@@ -22,8 +22,6 @@ static inline size_t swcl_layout_bytes(const swcl_layout *layout) {
 bool swcl_layout_is_dense(const swcl_layout *layout);
 // Whether two indices may name one element, which makes it unsafe to write.
 bool swcl_layout_may_repeat(const swcl_layout *layout);
-// The bytes from its lowest element to the end of its highest. It must have elements.
-void swcl_layout_extent(const swcl_layout *layout, int64_t *start, int64_t *end);
 // Whether two layouts on one memory may share a byte.
 bool swcl_layouts_may_meet(const swcl_layout *a, const swcl_layout *b);
 bool swcl_same_shape(const swcl_layout *a, const swcl_layout *b);
