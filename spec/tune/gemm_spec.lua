@@ -2,6 +2,7 @@ local Session = require "switchcl.tune.gemm.session"
 local Worker = require "switchcl.tune.worker"
 local accuracy = require "switchcl.accuracy"
 local cl = require "switchcl"
+local cli_output = require "switchcl.cli.output"
 local core = require "switchcl.core"
 local expect = require "spec.support.expect"
 local json = require "dkjson"
@@ -32,9 +33,9 @@ end
 -- Runs `switchcl` in this process, where the races are fixed. Returns the JSON that it printed.
 local function switchcl(...)
   local printed
-  stub(_G, "print", function(text) printed = text end)
+  stub(cli_output, "line", function(text) printed = text end)
   local status = require "switchcl.cli" { ... }
-  _G.print:revert()
+  cli_output.line:revert()
   assert.equal(0, status)
   return json.decode(printed)
 end

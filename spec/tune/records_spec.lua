@@ -119,6 +119,13 @@ describe("tuning records", function()
     assert.same(before, (json.decode((shell.run "switchcl tune list --json"))))
   end)
 
+  it("are not exported to a full disk in silence", function()
+    save()
+    local output, status = shell.run "switchcl tune export > /dev/full"
+    assert.equal(1, status)
+    expect.text(output, "No space left")
+  end)
+
   it("give way in a merge only to a faster one, and not to a damaged one", function()
     local _, record = save()
     local function merge(seconds, spoil)
@@ -168,6 +175,7 @@ describe("tuning records", function()
         [("["):rep(100000)] = "nests" } do
         expect.text(import(shell.quote(shell.write(shell.folder() .. "/x.json", text))), reason)
       end
+      expect.text(import "spec", "Is a directory")
       assert.same({}, core.read_records())
     end)
   end)

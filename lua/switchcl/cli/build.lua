@@ -1,8 +1,9 @@
 local cl = require "switchcl"
 local errors = require "switchcl.errors"
 local output = require "switchcl.cli.output"
+local read_file = require "switchcl.read_file"
 
-local MAX_SIZE = 32 << 20
+local MAX_MEBIBYTES = 32
 
 ---@class switchcl.BuildOutcome
 ---@field runtime string
@@ -12,18 +13,6 @@ local MAX_SIZE = 32 << 20
 ---@field seconds number?
 ---@field kernels string[]?
 ---@field message string the error, or the compiler's log
-
----@param path string
----@return string
-local function read_source(path)
-  local file <close>, problem = io.open(path, "rb")
-  if not file then errors.raise("argument", "cannot read %s", problem) end
-  ---@cast file -nil
-  local text, why = file:read(MAX_SIZE + 1)
-  if why then errors.raise("argument", "cannot read %s: %s", path, why) end
-  if text and #text > MAX_SIZE then errors.raise("argument", "%s is larger than 32 MiB", path) end
-  return text or ""
-end
 
 ---@param settings string[]
 ---@return table<string, string>
@@ -120,7 +109,7 @@ return {
   end,
 
   run = function(options)
-    local source = read_source(options.file)
+    local source = read_file(options.file, MAX_MEBIBYTES)
     local how = { name = options.file, defines = read_defines(options.define),
       include = options.include, options = options.options, timeout = options.timeout }
     local targets, unusable = find_targets(options)

@@ -1,8 +1,17 @@
 --- How commands print.
 local as_utf8 = require "switchcl.as_utf8"
+local errors = require "switchcl.errors"
 local json = require "dkjson"
 
 local output = {}
+
+--- For what a user keeps in a file: `print` would say nothing of a full disk.
+---@param text string
+function output.line(text)
+  local ok, problem = io.stdout:write(text, "\n")
+  if ok then ok, problem = io.stdout:flush() end
+  if not ok then errors.raise("runtime", "cannot write the output: %s", problem) end
+end
 
 --- Keys are sorted, so that equal reports are equal texts.
 ---@param value table
@@ -17,7 +26,7 @@ function output.json(value)
   collect(value)
   table.sort(keys)
   local text = json.encode(value, { indent = true, keyorder = keys }) --[[@as string]]
-  print(as_utf8(text, "\u{FFFD}"))
+  output.line(as_utf8(text, "\u{FFFD}"))
 end
 
 --- Rows of cells, in aligned columns.

@@ -134,11 +134,9 @@ function actions.export(options)
     if record.problem then
       io.stderr:write(("%s is skipped: %s\n"):format(name_of(record), record.problem))
     else
-      print(core.format_record(record))
+      output.line(core.format_record(record))
     end
   end
-  local ok, problem = io.stdout:flush()
-  if not ok then errors.raise("runtime", "cannot write the records: %s", problem) end
 end
 
 function actions.merge(options)

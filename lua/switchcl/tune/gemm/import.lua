@@ -5,10 +5,11 @@ local errors = require "switchcl.errors"
 local json = require "dkjson"
 local options = require "switchcl.tune.options"
 local plans = require "switchcl.tune.gemm.plans"
+local read_file = require "switchcl.read_file"
 local records = require "switchcl.tune.records"
 local text = require "switchcl.tune.text"
 
-local MAX_BYTES, MAX_DEPTH = 16 << 20, 16
+local MAX_MEBIBYTES, MAX_DEPTH = 16, 16
 local DTYPES = { [16] = "f16", [32] = "f32", [64] = "f64", [3232] = "c64", [6464] = "c128" }
 local FAMILIES = { xgemm = true, xgemm_direct = true, copy = true, pad = true, transpose = true,
   padtranspose = true, gemm_routine = true }
@@ -16,10 +17,7 @@ local FAMILIES = { xgemm = true, xgemm_direct = true, copy = true, pad = true, t
 ---@param path string
 ---@return table
 local function read_json(path)
-  local file <close>, problem = io.open(path, "rb")
-  if not file then errors.raise("argument", "cannot read %s", problem) end
-  local contents, depth = assert(file):read(MAX_BYTES + 1) or "", 0
-  if #contents > MAX_BYTES then errors.raise("argument", "%s is larger than 16 MiB", path) end
+  local contents, depth = read_file(path, MAX_MEBIBYTES), 0
   for bracket in contents:gmatch "[][{}]" do -- dkjson recurses
     depth = math.max(depth + (bracket:find "[[{]" and 1 or -1), 0)
     if depth > MAX_DEPTH then errors.raise("argument", "%s nests over %d deep", path, MAX_DEPTH) end
