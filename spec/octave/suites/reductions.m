@@ -52,4 +52,5 @@ same (@dot, 1:3, 1:2);
 same (@(x) {norm(x), norm(x, 1), norm(x, Inf)}, [3 -4 12]);
 same (@(x) {norm(x, "fro"), norm(x, 1), norm(x, "inf")}, [3 -4; 12 1]);
 same (@(x) norm (x, Inf), [1 NaN]);
+cellfun (@(x) same (@(x) {norm(x, 1), norm(x, Inf)}, x), {[1 2; 3 NaN], [NaN 2; 3 4]});
 same (@(x) {mean(x, 2), var(x)}, magic (4));

@@ -26,6 +26,7 @@ for x = {m, cube, 1:5, (1:5)', 7, [], zeros(0, 3)}
     same (f{1}, x{1});
   endfor
 endfor
+cellfun (@(dims) same (@squeeze, ones (dims)), {[1 1 4], [1 1 0], [1 3 1 2], [3 1 2]});
 same (@(x) x(1), [1 2i]);
 same (@(x) x', [1 2i]);
 same (@(x) reshape (x, 3, 3), 1:8);

@@ -32,6 +32,13 @@ octave_value reshape(const array &x, const dim_vector &dims) {
   return result_of(x.reshaped(dims));
 }
 
+// dim_vector has a squeeze too, but that makes a row of what Octave's function makes a column.
+octave_value squeeze(const array &x) {
+  dim_vector dims = x.dims();
+  if (dims.ndims() > 2) dims.chop_all_singletons();
+  return reshape(x, dims);
+}
+
 octave_value permute(const array &x, const Array<int> &given, bool inverse) {
   const size_t rank = given.numel();
   std::vector<size_t> order(rank, rank);

@@ -104,7 +104,7 @@ public:
   octave_value reshape(const dim_vector &to) const override {
     return switchcl::reshape(held(), to);
   }
-  octave_value squeeze() const override { return reshape(ndims() > 2 ? dims().squeeze() : dims()); }
+  octave_value squeeze() const override { return switchcl::squeeze(held()); }
   octave_value permute(const Array<int> &order, bool inverse) const override {
     return switchcl::permute(held(), order, inverse);
   }

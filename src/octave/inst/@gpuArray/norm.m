@@ -17,7 +17,11 @@ function N = norm (G, p = 2)
       G = G(:);
     endif
     sums = sum (abs (G), 2 - isequal (p, 1));
-    N = max (sums) + sum (sums(isnan (sums))(:));  # max alone would pass over NaN
+    N = max (sums);  # it passes over NaN, as Octave does for a matrix but in the first sum
+    if (! isvector (G))
+      sums = sums(1);
+    endif
+    N += sum (sums(isnan (sums))(:));
   else
     error ("switchcl:unsupported", "switchcl: unsupported: this norm; gather the array first");
   endif
