@@ -289,6 +289,18 @@ scenario("keeping records and verdicts", function(device)
   end
 end)
 
+-- The rest of the tuner, like the commands, is Lua over the calls above.
+scenario("helping the tuner", function()
+  return function()
+    local crew = core.crew()
+    local answers = crew:run("return string.upper", { "a", "b" }, 60)
+    crew:close()
+    local bytes = ("ff"):pack(1, 2)
+    return { not answers[1] or answers[1] == "A", core.typical_magnitude("f32", bytes),
+      core.compare("f32", bytes, ("ff"):pack(1, 3), 0, 0) }
+  end
+end, IN_PROCESS)
+
 -- Those that suit the place, and the runtime that the failing driver wraps.
 return function(place, runtime)
   local chosen = {}
