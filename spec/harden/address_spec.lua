@@ -8,11 +8,8 @@ local QUICK = {
   "isolate/recovery", "npy/npy",
 }
 
--- These allocate little enough to run with a collector that never pauses.
-local INCREMENTAL = { ["compute/device"] = true, ["compute/kernel"] = true }
-if sanitized.THOROUGH then
-  for _, name in ipairs(QUICK) do INCREMENTAL[name] = true end
-end
+-- These allocate little enough to bear the never-pausing collector and a sanitizer at once.
+local NEVER_PAUSING = { ["compute/device"] = true, ["compute/kernel"] = true }
 
 -- Words from the names of tests that cannot pass in this build; true for a whole file.
 local LEFT_OUT = {
@@ -36,7 +33,7 @@ describe("under AddressSanitizer and UndefinedBehaviorSanitizer,", function()
   for _, name in ipairs(names) do
     if LEFT_OUT[name] ~= true and not name:find "^octave/" then -- Octave is such a program too
       sanitized.spec(it, "asan", "spec/" .. name .. "_spec.lua", LEFT_OUT[name],
-        INCREMENTAL[name] and "incremental")
+        NEVER_PAUSING[name])
     end
   end
 end)

@@ -13,8 +13,7 @@ function sanitized.run(build, command, env)
 end
 
 -- Defines a test that runs a spec file, but for the tests whose names hold one of `left_out`.
--- spec/support/collector.lua reads `collector`.
-function sanitized.spec(it, build, path, left_out, collector)
+function sanitized.spec(it, build, path, left_out, never_pausing)
   it(path, function()
     local command = "busted --lua=lua5.4 " .. path
     for _, words in ipairs(left_out or {}) do
@@ -23,7 +22,7 @@ function sanitized.spec(it, build, path, left_out, collector)
     local data = shell.folder()
     local output = sanitized.run(build, "env XDG_DATA_HOME=" .. shell.quote(data) .. " " .. command,
       { SWITCHCL_SPEC_RUNTIME = not sanitized.THOROUGH and "oclgrind" or nil,
-        SWITCHCL_SPEC_COLLECTOR = collector })
+        SWITCHCL_SPEC_COLLECTOR = not never_pausing and "generational" or nil })
     assert.matches("\n[1-9]%d* success", output)
   end)
 end

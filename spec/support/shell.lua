@@ -20,7 +20,8 @@ end
 
 -- Runs a script in a new interpreter, in which `cl` is the module. The limit only ends a hang.
 function shell.lua(script, env)
-  local chunk = shell.quote('local cl = require "switchcl" ' .. script)
+  local collector = package.loaded["spec.support.collector"] or { statement = "" } -- in a benchmark
+  local chunk = shell.quote(collector.statement .. 'local cl = require "switchcl" ' .. script)
   return shell.run("timeout -k 5 300 lua5.4 -e " .. chunk, env)
 end
 
