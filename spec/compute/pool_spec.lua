@@ -17,6 +17,15 @@ end
 
 local function constant(size) return function() return size end end
 
+it("fills and copies do not pile up in the driver", function()
+  local device <close>, account = audited.open "pocl"
+  local a, b = device:empty(4), device:empty(4)
+  for i = 1, 5000 do a:assign(i) end
+  for _ = 1, 5000 do b:assign(a) end
+  assert.equal(2048, account().most_queued)
+  assert.equal(5000, b[4])
+end)
+
 describe("the pool", function()
   it("serves thousands of temporaries of several sizes without a new buffer", function()
     local device <close>, account = audited.open "pocl"

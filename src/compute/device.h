@@ -63,8 +63,8 @@ struct swcl_device {
   struct swcl_library *libraries; // see library.c
   swcl_event *spans;              // the events that have begun and not ended; see queue.c
   cl_event pace;
-  size_t launches;
-  unsigned epoch; // of `pool`, `svm` and `pace`
+  size_t launches, transfers; // since the queue was last finished
+  unsigned epoch;             // of `pool`, `svm` and `pace`
 
   swcl_strings verdicts; // those read so far; see verdict.c
 

@@ -29,9 +29,15 @@ void swcl_queue_forget(swcl_device *device) { let_go(device->cl, &device->pace);
 
 swcl_status swcl_queue_finish(swcl_device *device, swcl_error *error) {
   device->pool.released = 0;
-  device->launches = 0;
+  device->launches = device->transfers = 0;
   swcl_queue_forget(device);
   return swcl_after_writing(SWCL_CALL(device->cl, error, clFinish, device->queue), error);
+}
+
+swcl_status swcl_queue_admit_transfer(swcl_device *device, swcl_error *error) {
+  if (device->transfers == PACE) SWCL_TRY(swcl_queue_finish(device, error));
+  device->transfers++;
+  return SWCL_OK;
 }
 
 static swcl_status submit(swcl_device *device, cl_event event, bool paced, swcl_error *error) {

@@ -2,6 +2,7 @@
 #include "base/embed.h"
 #include "compute/array.h"
 #include "compute/library.h"
+#include "compute/queue.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,11 +52,12 @@ static swcl_status copy_strided(const swcl_array *to, const swcl_array *from, sw
 }
 
 swcl_status swcl_copy_elements(const swcl_array *to, const swcl_array *from, swcl_error *error) {
-  const swcl_device *device = swcl_device_of(to);
+  swcl_device *device = swcl_device_of(to);
   size_t bytes = swcl_layout_bytes(&to->layout);
   if (bytes == 0) return SWCL_OK;
   if (!swcl_layout_is_dense(&to->layout) || !swcl_layout_is_dense(&from->layout))
     return copy_strided(to, from, error);
+  SWCL_TRY(swcl_queue_admit_transfer(device, error));
   return SWCL_CALL(device->cl, error, clEnqueueCopyBuffer, device->queue, from->buffer->memory,
                    to->buffer->memory, byte_offset(from), byte_offset(to), bytes, 0, NULL, NULL);
 }
@@ -150,9 +152,11 @@ static swcl_status from_element(const swcl_array *dense, const void *element, sw
   swcl_device *device = swcl_device_of(dense);
   swcl_dtype dtype = dense->layout.dtype;
   size_t size = swcl_dtypes[dtype].size, bytes = swcl_layout_bytes(&dense->layout);
-  if (byte_offset(dense) + bytes <= FILL_REACH)
+  if (byte_offset(dense) + bytes <= FILL_REACH) {
+    SWCL_TRY(swcl_queue_admit_transfer(device, error));
     return SWCL_CALL(device->cl, error, clEnqueueFillBuffer, device->queue, dense->buffer->memory,
                      element, size, byte_offset(dense), bytes, 0, NULL, NULL);
+  }
   swcl_array single;
   SWCL_TRY(swcl_array_make(device, dtype, 0, NULL, &single, error));
   swcl_layout flat = {dtype, 1, {swcl_layout_count(&dense->layout)}, {1}, dense->layout.offset};

@@ -14,6 +14,7 @@ static size_t created, live, bytes;
 // Blocks of shared virtual memory: now, at most, and in the last list that a kernel was given.
 static size_t shared, most_shared, declared;
 static size_t misused; // blocks that were freed while work was queued, or declared once freed
+static size_t queued, most_queued; // fills and copies since a clFinish
 static bool busy;
 
 static struct block {
@@ -117,14 +118,32 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint rank, con
                                      event);
 }
 
+static cl_int fill(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
+                   size_t offset, size_t size, cl_uint count, const cl_event *wait_list,
+                   cl_event *event) {
+  queued++;
+  return real.clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, count,
+                                  wait_list, event);
+}
+
+static cl_int copy(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                   size_t offset, size_t size, cl_uint count, const cl_event *wait_list,
+                   cl_event *event) {
+  queued++;
+  return real.clEnqueueCopyBuffer(queue, from, to, from_offset, offset, size, count, wait_list,
+                                  event);
+}
+
 static cl_int finish(cl_command_queue queue) {
+  if (queued > most_queued) most_queued = queued;
+  queued = 0;
   const char *path = getenv("AUDITED_REPORT");
   FILE *report = path ? fopen(path, "w") : NULL;
   if (report) {
     fprintf(report,
             "return { created = %zu, live = %zu, bytes = %zu, shared = %zu, most_shared = %zu, "
-            "declared = %zu, misused = %zu }",
-            created, live, bytes, shared, most_shared, declared, misused);
+            "declared = %zu, misused = %zu, most_queued = %zu }",
+            created, live, bytes, shared, most_shared, declared, misused, most_queued);
     fclose(report);
   }
   busy = false;
@@ -141,6 +160,8 @@ static void replace(void) {
   wrapped.clSetKernelArg = set_argument;
   wrapped.clSetKernelArgSVMPointer = set_pointer;
   wrapped.clReleaseKernel = release_kernel;
+  wrapped.clEnqueueFillBuffer = fill;
+  wrapped.clEnqueueCopyBuffer = copy;
   wrapped.clFinish = finish;
 }
 
