@@ -130,6 +130,9 @@ local function select_records(names)
 end
 
 function actions.export(options)
+  if options.json then
+    errors.raise("argument", "export prints the text that merge reads; for JSON, use list --json")
+  end
   for _, record in ipairs(select_records(options.items)) do
     if record.problem then
       io.stderr:write(("%s is skipped: %s\n"):format(name_of(record), record.problem))
