@@ -3,6 +3,8 @@ local cl = require "switchcl"
 local devices = require "spec.support.devices"
 local trial = require "spec.blas.trial"
 
+require("spec.support.collector").relax()
+
 local function run(device, routines, count, options)
   for _, routine in ipairs(routines) do
     for _ = 1, count do trial.run(device, routine, options) end

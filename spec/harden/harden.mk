@@ -18,7 +18,7 @@ tsan: | packages
 test: $(if $(SPECS),$(if $(findstring spec/harden,$(SPECS)),asan tsan),asan tsan)
 
 test-thorough:
-	+@SWITCHCL_THOROUGH=1 $(MAKE) --no-print-directory test SPECS="spec/harden $(SPECS)"
+	+@SWITCHCL_THOROUGH=1 $(MAKE) --no-print-directory test
 
 # ---- Inside one of those builds
 
