@@ -191,8 +191,8 @@ scenario("reducing", function(device)
 end)
 
 scenario("reducing in several passes", function(device)
-  local long = device:ones(5000)
-  return function() return { long:sum(), long:cumsum()[-1] } end
+  local tall, long = device:ones { 65, 32 }, device:ones(1025)
+  return function() return { tall:sum(1)[1], long:cumsum()[-1] } end
 end, { slow = true })
 
 -- ---- Structs

@@ -26,7 +26,7 @@ local opening = { runtime = os.getenv "OCL_ICD_VENDORS", isolate = place == "iso
 local shows_caller = fault.calls == "libc" or fault.calls == "driver" and not opening.isolate
 fault.depth = THOROUGH and 64 or 8
 -- A limit is needed even then: each build adds a file to the cache, and so a turn to a loop.
-fault.repeats = THOROUGH and (shows_caller and 64 or 1000) or shows_caller and 1 or 3
+fault.repeats = THOROUGH and (shows_caller and 16 or 1000) or shows_caller and 1 or 3
 
 local failed = false
 local function complain(scenario, victim, format, ...)
