@@ -32,6 +32,15 @@ describe("a crash report", function()
     assert.equal(SIGABRT, status)
   end)
 
+  it("holds the source of a cached binary that the driver dies of", function()
+    local source = "kernel void cached_before() {}"
+    local sound <close> = faults.open()
+    assert(sound:build(source))
+    local device <close> = faults.open { env = faults.env "no-binaries" }
+    local _, message = device:build(source)
+    expect.text(shell.read(folder_in(message) .. "/source-1.cl"), source)
+  end)
+
   it("repeats a crash of the late compiler", function()
     local device <close> = assert(cl.open "pocl")
     local _, message = device:build(faults.case "late_compiler_segfault")

@@ -53,9 +53,9 @@ static swcl_status load_binary(swcl_device *device, const swcl_source *source,
   drop_program(device, result);
   swcl_text log = {0};
   swcl_build build = {device->cl, device->context, device->id, options};
-  swcl_status status =
-      swcl_build_binary(&build, binary->data, binary->length, &result->program, &log, error);
-  if (status == SWCL_OK) device->runtime->note_source(result->program, &source->text);
+  SWCL_TRY(swcl_program_from_binary(&build, binary->data, binary->length, &result->program, error));
+  device->runtime->note_source(result->program, &source->text);
+  swcl_status status = swcl_build_program(&build, result->program, &log, error);
   if (status == SWCL_BUILD) swcl_error_append(error, "\n%s", swcl_text_string(&log));
   swcl_text_free(&log);
   return status;

@@ -3,8 +3,8 @@
 #include "loader/query.h"
 #include "loader/signals.h"
 
-static swcl_status finish(const swcl_build *build, cl_program program, swcl_text *log,
-                          swcl_error *error) {
+swcl_status swcl_build_program(const swcl_build *build, cl_program program, swcl_text *log,
+                               swcl_error *error) {
   swcl_signals_save();
   cl_int code = build->cl->clBuildProgram(program, 1, &build->device, build->options, NULL, NULL);
   swcl_signals_restore(false);
@@ -25,17 +25,22 @@ swcl_status swcl_build_source(const swcl_build *build, const char *source, size_
   cl_int code = CL_SUCCESS;
   *program = build->cl->clCreateProgramWithSource(build->context, 1, &source, &length, &code);
   SWCL_TRY(swcl_check(code, "clCreateProgramWithSource", error));
-  return finish(build, *program, log, error);
+  return swcl_build_program(build, *program, log, error);
 }
 
-swcl_status swcl_build_binary(const swcl_build *build, const char *binary, size_t length,
-                              cl_program *program, swcl_text *log, swcl_error *error) {
+swcl_status swcl_program_from_binary(const swcl_build *build, const char *binary, size_t length,
+                                     cl_program *program, swcl_error *error) {
   const unsigned char *bytes = (const unsigned char *)binary;
   cl_int code = CL_SUCCESS, accepted = CL_SUCCESS;
   *program = build->cl->clCreateProgramWithBinary(build->context, 1, &build->device, &length,
                                                   &bytes, &accepted, &code);
-  SWCL_TRY(swcl_check(code, "clCreateProgramWithBinary", error));
-  return finish(build, *program, log, error);
+  return swcl_check(code, "clCreateProgramWithBinary", error);
+}
+
+swcl_status swcl_build_binary(const swcl_build *build, const char *binary, size_t length,
+                              cl_program *program, swcl_text *log, swcl_error *error) {
+  SWCL_TRY(swcl_program_from_binary(build, binary, length, program, error));
+  return swcl_build_program(build, *program, log, error);
 }
 
 swcl_status swcl_program_binary(const swcl_table *cl, cl_program program, swcl_text *binary,

@@ -18,6 +18,12 @@ swcl_status swcl_build_source(const swcl_build *build, const char *source, size_
 swcl_status swcl_build_binary(const swcl_build *build, const char *binary, size_t length,
                               cl_program *program, swcl_text *log, swcl_error *error);
 
+// The two halves of swcl_build_binary.
+swcl_status swcl_program_from_binary(const swcl_build *build, const char *binary, size_t length,
+                                     cl_program *program, swcl_error *error);
+swcl_status swcl_build_program(const swcl_build *build, cl_program program, swcl_text *log,
+                               swcl_error *error);
+
 // Replaces `binary` with the program's, which is empty if the driver keeps none. PoCL runs the
 // second half of its compiler only now.
 swcl_status swcl_program_binary(const swcl_table *cl, cl_program program, swcl_text *binary,

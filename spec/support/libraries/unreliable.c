@@ -43,6 +43,7 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
   source[0] = '\0';
   real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
   if (source[0] && has_fault("no-compiler")) crash("the compiler was asked");
+  if (!source[0] && has_fault("no-binaries")) crash("the binary was not understood");
   const char *marker = getenv("UNRELIABLE_KILLED_WHILE");
   if (source[0] && marker && access(marker, F_OK) == 0) raise(SIGKILL);
   if (has_fault("vector-arrays") && has_vector_arrays(source)) crash("cannot split a vector array");
