@@ -1,13 +1,8 @@
 // Runs an expression over broadcast arrays. The built-in operations are expressions of one call.
-#include "array/job.h"
-#include "base/embed.h"
+#include "array/map.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-SWCL_EMBED(map_source, "array/kernels/map.cl");
-
-enum { SERIAL_TILE = 8192, SERIAL_ROW = 8 };
 
 typedef struct {
   swcl_job job;
@@ -103,26 +98,6 @@ static swcl_status place_arrays(call *self, swcl_error *error) {
   return SWCL_OK;
 }
 
-static swcl_status launch(call *self, swcl_error *error) {
-  swcl_job *job = &self->job;
-  size_t output = 0;
-  while (!job->typing.expression->variables[output].written) output++;
-  swcl_loop_make(&job->fast, &self->shape, ~0u, job->arrays, self->count, output);
-  bool serial = swcl_style_of(job->device).serial;
-  int64_t tile = serial ? SERIAL_TILE : SWCL_LANES * swcl_job_items(job);
-  // A shorter row would leave most of a tile idle, and is not worth a loop of its own.
-  if (job->fast.dimensions[0].size >= (serial ? SERIAL_ROW : tile / 2))
-    swcl_loop_split(&job->fast, &job->slow);
-  else
-    swcl_loop_clear(&job->slow);
-
-  int64_t tiles = swcl_pieces(job->fast.count, tile);
-  SWCL_SET_SIZES(job, job->fast.count, tile, tiles);
-  job->template = (swcl_template){
-      "map", {map_source}, job->slow.count > 1 ? "#define ROWS 1\n" : "", swcl_job_can_pack(job)};
-  return swcl_job_run(job, tiles * job->slow.count, NULL, 0, error);
-}
-
 // Outputs that overlap were written to stand-ins.
 static swcl_status copy_back(const call *self, swcl_error *error) {
   const swcl_typing *typing = &self->job.typing;
@@ -137,7 +112,7 @@ static swcl_status run(call *self, swcl_error *error) {
   SWCL_TRY(find_shape(self, error));
   SWCL_TRY(place_arrays(self, error));
   if (swcl_layout_count(&self->shape) == 0) return SWCL_OK;
-  SWCL_TRY(launch(self, error));
+  SWCL_TRY(swcl_map_launch(&self->job, &self->shape, error));
   return swcl_after_writing(copy_back(self, error), error);
 }
 

@@ -1,0 +1,60 @@
+#include "array/map.h"
+#include "base/embed.h"
+
+#include <inttypes.h>
+
+SWCL_EMBED(map_source, "array/kernels/map.cl");
+SWCL_EMBED(patches_source, "array/kernels/patches.cl");
+
+enum {
+  SERIAL_TILE = 8192,
+  SERIAL_ROW = 8,
+  PATCH_HEIGHT = 32,
+  SERIAL_PATCH_WIDTH = 128,
+  LEAST_PATCHED = 64, // rows and columns; with fewer, the caches hold what a tile leaves unused
+};
+
+// Whether some array runs down the rows that the loop runs along.
+static bool is_crossed(const swcl_job *job) {
+  const struct swcl_dimension *along = &job->fast.dimensions[0], *down = along + 1;
+  if (job->fast.rank < 2 || along->size < LEAST_PATCHED || down->size < LEAST_PATCHED) return false;
+  for (size_t i = 0; i < job->typing.expression->variable_count; i++)
+    if (down->strides[i] != 0 && imaxabs(down->strides[i]) < imaxabs(along->strides[i]))
+      return true;
+  return false;
+}
+
+static swcl_status launch_patches(swcl_job *job, swcl_error *error) {
+  swcl_loop_split(&job->fast, &job->slow);
+  int64_t width = swcl_style_of(job->device).serial
+                      ? SERIAL_PATCH_WIDTH
+                      : SWCL_LANES / PATCH_HEIGHT * swcl_job_items(job);
+  int64_t across = swcl_pieces(job->fast.count, width);
+  SWCL_SET_SIZES(job, job->fast.count, job->slow.count, width, PATCH_HEIGHT, across);
+  job->template = (swcl_template){"patches", {patches_source}, "", false};
+  return swcl_job_run(job, across * swcl_pieces(job->slow.count, PATCH_HEIGHT), NULL, 0, error);
+}
+
+static swcl_status launch_tiles(swcl_job *job, swcl_error *error) {
+  bool serial = swcl_style_of(job->device).serial;
+  int64_t tile = serial ? SERIAL_TILE : SWCL_LANES * swcl_job_items(job);
+  // A shorter row would leave most of a tile idle, and is not worth a loop of its own.
+  if (job->fast.dimensions[0].size >= (serial ? SERIAL_ROW : tile / 2))
+    swcl_loop_split(&job->fast, &job->slow);
+  else
+    swcl_loop_clear(&job->slow);
+
+  int64_t tiles = swcl_pieces(job->fast.count, tile);
+  SWCL_SET_SIZES(job, job->fast.count, tile, tiles);
+  job->template = (swcl_template){
+      "map", {map_source}, job->slow.count > 1 ? "#define ROWS 1\n" : "", swcl_job_can_pack(job)};
+  return swcl_job_run(job, tiles * job->slow.count, NULL, 0, error);
+}
+
+swcl_status swcl_map_launch(swcl_job *job, const swcl_layout *shape, swcl_error *error) {
+  const swcl_expression *expression = job->typing.expression;
+  size_t output = 0;
+  while (!expression->variables[output].written) output++;
+  swcl_loop_make(&job->fast, shape, ~0u, job->arrays, expression->variable_count, output);
+  return is_crossed(job) ? launch_patches(job, error) : launch_tiles(job, error);
+}
