@@ -18,6 +18,7 @@ if arg[1] == "huge" then -- past 2^32 elements
   local tenths = device:full(100000000, 0.1)
   assert(tenths:sum() == 1e7 and tenths:cumsum()[-1] == 1e7)
   assert(#require "spec.array.packs"(device) == 0)
+  for _, check in pairs(require "spec.array.tilings") do check(device) end
   print "huge: passed"
   return
 end

@@ -10,7 +10,8 @@ enum {
 
 swcl_style swcl_style_of(const swcl_device *device) {
   bool serial = swcl_is_vector_cpu(device) || device->about.info.max_group_size < SWCL_LANES;
-  return (swcl_style){serial, serial ? 1 : SWCL_LANES};
+  bool lockstep = !serial && strcmp(device->about.info.type, "cpu") != 0;
+  return (swcl_style){serial, lockstep, serial ? 1 : SWCL_LANES};
 }
 
 // A GPU reaches its bandwidth with about 16 bytes on their way to each lane.
@@ -32,9 +33,7 @@ static bool rows_are_aligned(const swcl_job *job, size_t variable) {
 
 // A GPU cannot issue loads of one or two bytes fast enough to fill its bandwidth.
 bool swcl_job_can_pack(const swcl_job *job) {
-  if (swcl_style_of(job->device).serial || strcmp(job->device->about.info.type, "cpu") == 0 ||
-      job->fast.rank > 1)
-    return false;
+  if (!swcl_style_of(job->device).lockstep || job->fast.rank > 1) return false;
   bool narrow = false;
   for (size_t i = 0; i < job->typing.expression->variable_count; i++) {
     if (!job->arrays[i].buffer) continue;

@@ -1,12 +1,15 @@
-// A running reduction, by kernels/scan.cl. A long line is cut into chunks: one pass totals each,
-// the totals are scanned in the same way, and a last pass starts each chunk from those before it.
+// A running reduction, by kernels/scan.cl or group_scan.cl. A long line is cut into chunks: one
+// pass totals each, the totals are scanned in the same way, and a last pass starts each chunk from
+// those before it.
 #include "array/reductions.h"
 #include "base/embed.h"
 
 SWCL_EMBED(scan_source, "array/kernels/scan.cl");
+SWCL_EMBED(group_scan_source, "array/kernels/group_scan.cl");
 
 // Parallel lanes that walk along memory share cache lines only if their chunks are short.
 enum { SPAN = 128, NEAR_SPAN = 4, LONGEST_WHOLE = 8 }; // the last in spans
+enum { GROUP_SPAN = 40 * SWCL_LANES };                 // a whole number of group_scan.cl's tiles
 
 typedef struct {
   cl_mem terms; // states to scan in place; NULL for the operand's elements
@@ -15,21 +18,34 @@ typedef struct {
   bool near; // neighbouring chunks of a line are nearer in memory than neighbouring lines
 } level;
 
+static bool lines_are_near(const swcl_job *job) {
+  return job->slow.count == 1 || swcl_loop_is_nearer(&job->fast, &job->slow, SWCL_FOLD_INPUT);
+}
+
+// Whether a chunk goes to a whole group, and not to one lane.
+static bool is_grouped(const swcl_job *job) {
+  return swcl_style_of(job->device).lockstep && lines_are_near(job) &&
+         job->fast.count >= SWCL_LANES;
+}
+
 static swcl_status run_pass(swcl_fold *fold, const level *at, bool totalling, swcl_error *error) {
   swcl_job *job = &fold->job;
-  swcl_fold_template(fold, "scan", scan_source, at->terms != NULL, true);
+  bool grouped = is_grouped(job);
+  swcl_fold_template(fold, grouped ? "group_scan" : "scan",
+                     grouped ? group_scan_source : scan_source, at->terms != NULL, true);
   SWCL_SET_SIZES(job, job->slow.count, at->length, at->span, at->chunks, totalling, at->near);
   const cl_mem extras[] = {at->terms, at->totals};
-  return swcl_job_run(job, swcl_pieces(job->slow.count * at->chunks, SWCL_LANES), extras,
-                      SWCL_COUNT(extras), error);
+  return swcl_job_run(job, swcl_pieces(job->slow.count * at->chunks, grouped ? 1 : SWCL_LANES),
+                      extras, SWCL_COUNT(extras), error);
 }
 
 static swcl_status run_level(swcl_fold *fold, cl_mem terms, int64_t length, swcl_error *error) {
   const swcl_job *job = &fold->job;
-  bool near =
-      terms || job->slow.count == 1 || swcl_loop_is_nearer(&job->fast, &job->slow, SWCL_FOLD_INPUT);
-  int64_t span = near && !swcl_style_of(job->device).serial ? NEAR_SPAN : SPAN;
-  if (length <= LONGEST_WHOLE * span)
+  bool near = terms || lines_are_near(job), grouped = is_grouped(job);
+  int64_t span = grouped                                      ? GROUP_SPAN
+                 : near && !swcl_style_of(job->device).serial ? NEAR_SPAN
+                                                              : SPAN;
+  if (length <= (grouped ? 1 : LONGEST_WHOLE) * span)
     return run_pass(fold, &(level){terms, NULL, length, length, 1, near}, false, error);
   level at = {terms, NULL, length, span, swcl_pieces(length, span), near};
   swcl_array totals;

@@ -173,3 +173,26 @@ INLINE state state_at(POINTERS const words *w, ulong output, ulong at) {
     x.x0 = result;                                                                                 \
     store(ARGUMENTS, STEPS(output, at), &x);                                                       \
   } while (0)
+
+// The lanes' states lie field by field, for vector loads and for the banks of local memory.
+#if SERIAL
+#define LANE_ARRAY(type, name) type lane_##name[LANES];
+#define SYNC()
+#else
+#define LANE_ARRAY(type, name) local type lane_##name[LANES];
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+#define GET_FIELD(type, name) lane_##name[index],
+#define SET_FIELD(type, name) lane_##name[index] = kept.name;
+#define LOAD_LANE(variable, from)                                                                  \
+  state variable;                                                                                  \
+  {                                                                                                \
+    const ulong index = from;                                                                      \
+    variable = (state) { FIELDS(GET_FIELD) };                                                      \
+  }
+#define SAVE_LANE(to, value)                                                                       \
+  {                                                                                                \
+    const ulong index = to;                                                                        \
+    const state kept = value;                                                                      \
+    FIELDS(SET_FIELD)                                                                              \
+  }

@@ -4,28 +4,6 @@
 // If ALONG, a group takes one chunk of one output: its lanes take the terms in turn, and then merge
 // their states as a tree. Otherwise it takes one chunk of LANES outputs, a lane for each.
 
-// The lanes' states lie field by field, for vector loads and for the banks of local memory.
-#if SERIAL
-#define LANE_ARRAY(type, name) type lane_##name[LANES];
-#define SYNC()
-#else
-#define LANE_ARRAY(type, name) local type lane_##name[LANES];
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
-#endif
-#define GET_FIELD(type, name) lane_##name[index],
-#define SET_FIELD(type, name) lane_##name[lane] = kept.name;
-#define LOAD_LANE(variable, from)                                                                  \
-  state variable;                                                                                  \
-  {                                                                                                \
-    const ulong index = from;                                                                      \
-    variable = (state) { FIELDS(GET_FIELD) };                                                      \
-  }
-#define SAVE_LANE(value)                                                                           \
-  {                                                                                                \
-    const state kept = value;                                                                      \
-    FIELDS(SET_FIELD)                                                                              \
-  }
-
 KERNEL reduce(PARAMETERS, global const state *earlier, global state *later) {
   const ulong outputs = w.v[0], length = w.v[1], span = w.v[2], chunks = w.v[3];
   const ulong block = get_group_id(0) / chunks, chunk = get_group_id(0) - block * chunks;
@@ -44,12 +22,12 @@ KERNEL reduce(PARAMETERS, global const state *earlier, global state *later) {
   FIELDS(LANE_ARRAY)
 
 #if SERIAL
-  EACH_LANE (active) SAVE_LANE(nothing());
+  EACH_LANE (active) SAVE_LANE(lane, nothing());
   for (ulong step = start; step < end; step += stride) {
     const ulong taking = TAKING(step);
     EACH_LANE (taking) {
       LOAD_LANE(own, lane);
-      SAVE_LANE(merge(own, TAKE(OUTPUT, TERM_AT(step))));
+      SAVE_LANE(lane, merge(own, TAKE(OUTPUT, TERM_AT(step))));
     }
   }
 #else
@@ -74,7 +52,7 @@ KERNEL reduce(PARAMETERS, global const state *earlier, global state *later) {
     }
 #endif
     for (; at < end; at += stride) own = merge(own, TAKE(OUTPUT, at));
-    SAVE_LANE(own);
+    SAVE_LANE(lane, own);
   }
 #endif
 
@@ -85,7 +63,7 @@ KERNEL reduce(PARAMETERS, global const state *earlier, global state *later) {
     EACH_LANE (pairs) {
       LOAD_LANE(own, lane);
       LOAD_LANE(other, lane + width);
-      SAVE_LANE(merge(own, other));
+      SAVE_LANE(lane, merge(own, other));
     }
   }
 #endif
