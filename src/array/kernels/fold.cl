@@ -36,7 +36,10 @@ INLINE state merge(state a, state b) {
   return a;
 }
 INLINE T finish(state s, long count, long origin) {
-  T total = isfinite(s.lost) ? s.sum + s.lost : s.sum;
+  // From a test of `lost`, LLVM makes a masked load of -0 for AVX-512. That takes 90 ns on a page
+  // that nothing has touched.
+  T total = s.sum + s.lost;
+  total = isnan(total) ? s.sum : total;
 #ifdef MEAN
   total /= (P)count;
 #endif
