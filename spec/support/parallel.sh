@@ -19,13 +19,12 @@ if [ $# = 1 ]; then
   # A process that dies, even after its summary, or that runs nothing, has failed too.
   if [ "$failed" = 0 ] && { [ "$status" != 0 ] || [ "$2" = 0 ]; }; then failed=1; fi
   echo "$2 $failed" > "$logs/$name.count"
-    report="$1: $2 ok in $(($(date +%s) - start)) s"
+  report="$1: $2 ok in $(($(date +%s) - start)) s"
   if [ "$failed" != 0 ]; then
     report="$report, $failed FAILED (exit status $status)"
     { cat "$log"; echo "$report"; } > "$logs/$name.failure"
   fi
   echo "$report"
-
   exit 0
 fi
 

@@ -14,7 +14,6 @@ typedef struct {
 enum {
   SWCL_FOLD_RESULT, // the variables of a fold's expression
   SWCL_FOLD_INPUT,
-
 };
 
 typedef struct {
