@@ -11,12 +11,15 @@ static char *find(const swcl_device *device, const char *probe) {
   return NULL;
 }
 
-static void remember(swcl_device *device, const char *probe, swcl_verdict verdict) {
+static bool remember(swcl_device *device, const char *probe, swcl_verdict verdict) {
   char *known = find(device, probe);
   if (known)
     known[0] = (char)('0' + verdict);
   else
     swcl_strings_add(&device->verdicts, "%d%s", (int)verdict, probe);
+  bool failed = device->verdicts.failed;
+  device->verdicts.failed = false; // the list is whole, so a later verdict may still join it
+  return !failed;
 }
 
 swcl_verdict swcl_device_verdict(swcl_device *device, const char *probe) {
@@ -38,6 +41,7 @@ swcl_status swcl_device_set_verdict(swcl_device *device, const char *probe, bool
   SWCL_TRY(swcl_device_enter(device, error));
   swcl_status status =
       swcl_probe_save(device->identity, probe, passed, detail ? detail : "", error);
-  if (status != SWCL_ARGUMENT) remember(device, probe, passed ? SWCL_PASSED : SWCL_FAILED);
+  if (status != SWCL_ARGUMENT && !remember(device, probe, passed ? SWCL_PASSED : SWCL_FAILED))
+    status = SWCL_NO_MEMORY(error);
   return swcl_device_leave(device, status);
 }
