@@ -17,6 +17,7 @@ typedef struct {
   swcl_build build;
   cl_command_queue queue;
   cl_program program;
+  swcl_text buffers; // of cl_mem: those of the launch in hand
   swcl_error error;
 } replay;
 
@@ -48,6 +49,7 @@ static swcl_status set_argument(replay *self, cl_kernel kernel, cl_uint index, c
     cl_int code = CL_SUCCESS;
     buffer = cl->clCreateBuffer(self->build.context, CL_MEM_READ_WRITE, size, NULL, &code);
     SWCL_TRY(swcl_check(code, "clCreateBuffer", &self->error));
+    swcl_text_add(&self->buffers, &buffer, sizeof(cl_mem));
     SWCL_TRY(SWCL_CALL(cl, &self->error, clEnqueueFillBuffer, self->queue, buffer, "", 1, 0, size,
                        0, NULL, NULL));
     value = &buffer;
@@ -80,7 +82,11 @@ static swcl_status launch(replay *self, char ***words) {
   SWCL_TRY(SWCL_CALL(cl, &self->error, clEnqueueNDRangeKernel, self->queue, kernel, rank,
                      range.offset, range.global, range.group[0] ? range.group : NULL, 0, NULL,
                      NULL));
-  return SWCL_CALL(cl, &self->error, clFinish, self->queue);
+  SWCL_TRY(SWCL_CALL(cl, &self->error, clFinish, self->queue));
+  for (size_t i = 0; i < self->buffers.length / sizeof(cl_mem); i++)
+    cl->clReleaseMemObject(((cl_mem *)self->buffers.data)[i]);
+  swcl_text_truncate(&self->buffers, 0);
+  return SWCL_CALL(cl, &self->error, clReleaseKernel, kernel);
 }
 
 static bool is_step(char **words, const char *name, size_t operands) {
