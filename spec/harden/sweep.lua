@@ -97,6 +97,7 @@ local function sweep_isolated(scenario, results)
   local function settle()
     stock()
     pcall(device.finish, device)
+    pcall(device.finish, device) -- the first frees shared memory, and does not wait for the worker
   end
   local function run_without_fault()
     scenario.prepare(device, opening)()
