@@ -17,7 +17,8 @@ function sanitized.spec(it, build, path, left_out, never_pausing)
   it(path, function()
     local command = "busted --lua=lua5.4 " .. path
     for _, words in ipairs(left_out or {}) do
-      command = command .. " --filter-out=" .. shell.quote((words:gsub("%p", "%%%0")))
+      -- Busted starts the interpreter through a shell, and quotes no argument.
+      command = command .. " --filter-out=" .. words:gsub("%W", ".")
     end
     local data = shell.folder()
     local output = sanitized.run(build, "env XDG_DATA_HOME=" .. shell.quote(data) .. " " .. command,
