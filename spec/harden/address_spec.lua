@@ -18,8 +18,8 @@ local LEFT_OUT = {
   ["fuzz/json"] = true, ["fuzz/parsers"] = true,
   ["harden/architecture"] = true, setup = true, ["loader/entries"] = { "what is shipped" },
   -- These load the library into programs that were built without a sanitizer.
-  ["embed/run"] = { "clinfo", "no .icd file", "a program's calls" }, ["embed/source"] = true,
-  ["harden/samples"] = true, ["install/install"] = true,
+  ["embed/run"] = { "clinfo", "no .icd file", "a program's calls", "the one best runtime" },
+  ["embed/source"] = true, ["harden/samples"] = true, ["install/install"] = true,
   -- The first leaves its parent's objects unfreed on purpose; the second loads the sanitizer twice.
   ["isolate/host"] = { "a forked child is refused" }, ["loader/host"] = { "no system ICD loader" },
 }
