@@ -3,7 +3,8 @@
 # Ends with the failures, then "N passed, N failed", which it also leaves in $BUILD/spec/totals.
 : "${BUILD:=build}" "${LUA:=lua5.4}" "${JOBS:=$(nproc)}"
 logs=$BUILD/spec/logs
-# Busted's last line: "3 successes / 0 failures / 0 errors / 0 pending : 0.1 seconds"
+# Busted's summary: "3 successes / 0 failures / 0 errors / 0 pending : 0.1 seconds". A failure's
+# message comes after it, and may quote another.
 summary='^([0-9]+) success.* ([0-9]+) fail.* ([0-9]+) error.* ([0-9]+) pending.*'
 
 if [ $# = 1 ]; then
@@ -14,7 +15,7 @@ if [ $# = 1 ]; then
   start=$(date +%s)
   SWITCHCL_SPEC_DATA=$name spec/support/env.sh busted --lua="$LUA" "$1" > "$log" 2>&1 < /dev/null
   status=$?
-  set -- "$1" $(sed -En "s/$summary/\1 \2 \3 \4/p" "$log" | tail -n 1) 0 0 0 0
+  set -- "$1" $(sed -En "s/$summary/\1 \2 \3 \4/p" "$log" | head -n 1) 0 0 0 0
   failed=$(($3 + $4 + $5))
   # A process that dies, even after its summary, or that runs nothing, has failed too.
   if [ "$failed" = 0 ] && { [ "$status" != 0 ] || [ "$2" = 0 ]; }; then failed=1; fi
