@@ -15,9 +15,8 @@
 
 // How a device likes its work cut up. A tile is what one work-group covers in one step.
 typedef struct {
-  bool serial; // one work-item loops over a tile, for a CPU's compiler to vectorise
-  bool
-      lockstep; // lanes run side by side, as on a GPU: barriers are cheap, and scattered loads dear
+  bool serial;   // one work-item loops over a tile, for a CPU's compiler to vectorise
+  bool lockstep; // lanes run side by side: barriers are cheap, and scattered loads dear
   int64_t group; // work-items in a group
 } swcl_style;
 enum { SWCL_LANES = 256, SWCL_PACK = 4, SWCL_TEMPLATE_WORDS = 6 }; // see kernels/scalar.cl

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 SWCL_EMBED(map_source, "array/kernels/map.cl");
-SWCL_EMBED(patches_source, "array/kernels/patches.cl");
 
 enum {
   SERIAL_TILE = 8192,
@@ -13,6 +12,7 @@ enum {
   SERIAL_PATCH_WIDTH = 128,
   LEAST_PATCHED = 64, // rows and columns; with fewer, the caches hold what a tile leaves unused
 };
+static const char patch_defines[] = "#define ROWS 1\n#define HEIGHT 32\n"; // as PATCH_HEIGHT
 
 // Whether some array runs down the rows that the loop runs along.
 static bool is_crossed(const swcl_job *job) {
@@ -24,37 +24,26 @@ static bool is_crossed(const swcl_job *job) {
   return false;
 }
 
-static swcl_status launch_patches(swcl_job *job, swcl_error *error) {
-  swcl_loop_split(&job->fast, &job->slow);
-  int64_t width = swcl_style_of(job->device).serial
-                      ? SERIAL_PATCH_WIDTH
-                      : SWCL_LANES / PATCH_HEIGHT * swcl_job_items(job);
-  int64_t across = swcl_pieces(job->fast.count, width);
-  SWCL_SET_SIZES(job, job->fast.count, job->slow.count, width, PATCH_HEIGHT, across);
-  job->template = (swcl_template){"patches", {patches_source}, "", false};
-  return swcl_job_run(job, across * swcl_pieces(job->slow.count, PATCH_HEIGHT), NULL, 0, error);
-}
-
-static swcl_status launch_tiles(swcl_job *job, swcl_error *error) {
-  bool serial = swcl_style_of(job->device).serial;
-  int64_t tile = serial ? SERIAL_TILE : SWCL_LANES * swcl_job_items(job);
-  // A shorter row would leave most of a tile idle, and is not worth a loop of its own.
-  if (job->fast.dimensions[0].size >= (serial ? SERIAL_ROW : tile / 2))
-    swcl_loop_split(&job->fast, &job->slow);
-  else
-    swcl_loop_clear(&job->slow);
-
-  int64_t tiles = swcl_pieces(job->fast.count, tile);
-  SWCL_SET_SIZES(job, job->fast.count, tile, tiles);
-  job->template = (swcl_template){
-      "map", {map_source}, job->slow.count > 1 ? "#define ROWS 1\n" : "", swcl_job_can_pack(job)};
-  return swcl_job_run(job, tiles * job->slow.count, NULL, 0, error);
-}
-
 swcl_status swcl_map_launch(swcl_job *job, const swcl_layout *shape, swcl_error *error) {
   const swcl_expression *expression = job->typing.expression;
   size_t output = 0;
   while (!expression->variables[output].written) output++;
   swcl_loop_make(&job->fast, shape, ~0u, job->arrays, expression->variable_count, output);
-  return is_crossed(job) ? launch_patches(job, error) : launch_tiles(job, error);
+
+  bool serial = swcl_style_of(job->device).serial, patched = is_crossed(job);
+  int64_t height = patched ? PATCH_HEIGHT : 1;
+  int64_t tile = !serial   ? SWCL_LANES / height * swcl_job_items(job)
+                 : patched ? SERIAL_PATCH_WIDTH
+                           : SERIAL_TILE;
+  // A shorter row would leave most of a tile idle, and is not worth a loop of its own.
+  if (patched || job->fast.dimensions[0].size >= (serial ? SERIAL_ROW : tile / 2))
+    swcl_loop_split(&job->fast, &job->slow);
+  else
+    swcl_loop_clear(&job->slow);
+
+  int64_t tiles = swcl_pieces(job->fast.count, tile);
+  SWCL_SET_SIZES(job, job->fast.count, tile, tiles, job->slow.count);
+  const char *defines = patched ? patch_defines : job->slow.count > 1 ? "#define ROWS 1\n" : "";
+  job->template = (swcl_template){"map", {map_source}, defines, !patched && swcl_job_can_pack(job)};
+  return swcl_job_run(job, tiles * swcl_pieces(job->slow.count, height), NULL, 0, error);
 }

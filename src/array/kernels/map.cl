@@ -1,28 +1,36 @@
 // The template of elementwise kernels. A group takes one tile of one row, where a row is the fast
-// loop. The first words are the length of a row, that of a tile, and the tiles in a row. ROWS is
-// defined if there is more than one.
+// loop. The first words are the length of a row, that of a tile, the tiles in a row, and the rows.
+// ROWS is defined if there is more than one. If HEIGHT is too, a tile is a patch of that many rows.
+
+#ifndef HEIGHT
+#define HEIGHT 1
+#endif
+#define ABREAST (LANES / HEIGHT)
 
 KERNEL map(PARAMETERS) {
   const ulong length = w.v[0], tile = w.v[1];
 #ifdef ROWS
-  const ulong row = get_group_id(0) / (ulong)w.v[2],
-              start = (get_group_id(0) - row * w.v[2]) * tile;
+  const ulong down = get_group_id(0) / (ulong)w.v[2],
+              start = (get_group_id(0) - down * w.v[2]) * tile;
 #else
-  const ulong row = 0, start = get_group_id(0) * tile;
+  const ulong down = 0, start = get_group_id(0) * tile;
 #endif
+  const ulong top = down * HEIGHT, height = HEIGHT == 1 ? 1 : min((ulong)HEIGHT, w.v[3] - top);
 
 #if SERIAL
   const ulong end = min(start + tile, length);
-  for (ulong at = start; at < end; at++) {
-    values x;
-    fetch(ARGUMENTS, row, at, &x);
-    compute(&w, &x);
-    store(ARGUMENTS, row, at, &x);
-  }
+  for (ulong row = top; row < top + height; row++)
+    for (ulong at = start; at < end; at++) {
+      values x;
+      fetch(ARGUMENTS, row, at, &x);
+      compute(&w, &x);
+      store(ARGUMENTS, row, at, &x);
+    }
 #else
   // All loads come before the first store, which the compiler must assume could change them.
-  const ulong first = start + get_local_id(0);
-  if (first >= length) return;
+  const ulong below = HEIGHT == 1 ? 0 : get_local_id(0) / ABREAST;
+  const ulong row = top + below, first = start + get_local_id(0) - below * ABREAST;
+  if (below >= height || first >= length) return;
   values x[ITEMS];
 #if PACKED
   if (start + tile <= length) {
@@ -40,11 +48,11 @@ KERNEL map(PARAMETERS) {
     store(ARGUMENTS, row, at, x);
   }
 #else
-  EACH_ITEM fetch(ARGUMENTS, row, first + item * LANES < length ? first + item * LANES : first,
+  EACH_ITEM fetch(ARGUMENTS, row, first + item * ABREAST < length ? first + item * ABREAST : first,
                   &x[item]);
   EACH_ITEM compute(&w, &x[item]);
-  EACH_ITEM if (first + item * LANES < length)
-      store(ARGUMENTS, row, first + item * LANES, &x[item]);
+  EACH_ITEM if (first + item * ABREAST < length)
+      store(ARGUMENTS, row, first + item * ABREAST, &x[item]);
 #endif
 #endif
 }
