@@ -30,12 +30,20 @@ function timing.compare(rivals, rounds, seconds)
   local calls, samples, medians = {}, {}, {}
   for i, rival in ipairs(rivals) do
     measure(rival, 1)
-    calls[i], samples[i] = math.ceil(seconds / math.max(measure(rival, 1), 1e-6)), {}
-    -- A single short call is mostly the wait for its result, so the count is taken again.
-    if calls[i] > 20 then calls[i] = math.ceil(seconds / measure(rival, calls[i])) end
+    calls[i], samples[i] = 1, {}
+  end
+  -- A few short calls are mostly the wait for their result, and the machine may stall in any turn.
+  -- So the count of calls follows the fastest turn so far, and the first turns only set it.
+  local function take_turn(i)
+    local each = measure(rivals[i], calls[i])
+    calls[i] = math.max(calls[i], math.ceil(seconds / math.max(each, 1e-6)))
+    return each
+  end
+  for i = 1, #rivals do
+    if take_turn(i) < seconds / 20 then take_turn(i) end
   end
   for round = 1, rounds do
-    for i, rival in ipairs(rivals) do samples[i][round] = measure(rival, calls[i]) end
+    for i = 1, #rivals do samples[i][round] = take_turn(i) end
   end
   for i = 1, #rivals do medians[i] = timing.median(samples[i]) end
   return medians

@@ -18,7 +18,7 @@ return function(arguments)
     for _, shape in ipairs(shapes) do
       local product = products.prepare(device, kind, shape)
       local rivals = { product.ours { backend = "auto" }, product.peer() }
-      local ours, peer = table.unpack(timing.compare(rivals, 3, 0.003))
+      local ours, peer = table.unpack(timing.compare(rivals, 5, 0.008))
       print(("%s\t%s\t%.1f\t%.1f\t%.2f\t%s"):format(kind, products.label(shape), 1e6 * ours,
         1e6 * peer, peer / ours, rivals[1].kernel))
       log_sum, lowest = log_sum + math.log(peer / ours), math.min(lowest, peer / ours)

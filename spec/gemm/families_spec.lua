@@ -14,7 +14,7 @@ local PLANS = {
   { "cpu WIDTH=4 MR=6 NV=4" },
   { "cpu WIDTH=1 MR=6 NV=8" },
   { "vector", m = 1 },
-  { "vector WIDTH=4 LANES=4 LINES=2 SPLIT=4", m = 1 },
+  { "vector WIDTH=4 LANES=4 LINES=2 SPLIT=4", m = 3 },
 }
 
 describe("the families of GEMM kernels", function()
@@ -63,6 +63,6 @@ describe("the families of GEMM kernels", function()
     expect.error("argument", forcing "gpu MR=4", "MR=4")
     expect.error("argument", forcing "gpu BM=256 BN=256 TM=4 TN=4", "too large a group")
     expect.error("unsupported", forcing "wgmma", "NVIDIA")
-    expect.error("unsupported", forcing "vector", "a single row")
+    expect.error("unsupported", forcing "vector", "at most 4 rows")
   end)
 end)

@@ -1,6 +1,6 @@
 -- Checks of the families that need an NVIDIA GPU, which CI lacks. Run by hand:
 --   spec/support/env.sh lua5.4 spec/gemm/nvidia.lua
---     [f32 f64 f16 bf16 tf32 c64 c128 split huge fault]
+--     [f32 f64 f16 bf16 tf32 c64 c128 split joins huge fault]
 local accuracy = require "switchcl.accuracy"
 local cases = require "spec.gemm.split_cases"
 local cl = require "switchcl"
@@ -13,7 +13,7 @@ local check = tally.check
 
 local KERNELS = {
   f32 = { "gpu BM=128 BN=128 BK=8 TM=8 TN=8" },
-  f64 = { "mma BM=128 BN=128 STAGES=4 WM=64 WN=32" },
+  f64 = { "mma BM=128 BN=128 STAGES=3 WM=32 WN=64", "mma BM=32 BN=32 STAGES=4 WM=16 WN=32" },
   f16 = { "wgmma BM=128 BN=256 STAGES=4", "wgmma", "mma" },
   bf16 = { "wgmma BM=128 BN=256 STAGES=4", "wgmma", "mma" },
   tf32 = { "wgmma BM=128 BN=256 STAGES=4", "wgmma", "mma" },
@@ -67,6 +67,26 @@ function SPECIAL.split()
   end
 end
 
+-- Groups that add up each other's slices must never see stale sums, which would be the last
+-- product's. Small integers make every sum exact.
+function SPECIAL.joins()
+  for kernel, dtype in pairs { ["gpu BM=32 BN=32 BK=16 TM=4 TN=4"] = "f32", vector = "f32",
+    ["mma BM=32 BN=32 STAGES=4 WM=16 WN=32"] = "f64", ["wgmma BM=64 BN=64 STAGES=3"] = "f16" } do
+    check("joins " .. kernel, function()
+      local function integers(shape, seed)
+        return device:random(shape, "f32", seed):mul(3):floor():sub(1):cast(dtype)
+      end
+      local m, b = kernel == "vector" and 2 or 500, integers({ 1024, 2000 }, 3)
+      local a, wanted = { integers({ m, 1024 }, 1), integers({ m, 1024 }, 2) }, {}
+      for i = 1, 2 do wanted[i] = cl.gemm(a[i], b, { kernel = kernel .. " SPLIT=1" }) end
+      for i = 1, 1000 do
+        local c = cl.gemm(a[i % 2 + 1], b, { kernel = kernel .. " SPLIT=8" })
+        assert(c:sub(wanted[i % 2 + 1], { out = c }):abs():max() == 0, "a sum is wrong")
+      end
+    end)
+  end
+end
+
 -- c has more than 2^31 elements.
 function SPECIAL.huge()
   for dtype, backend in ("f16 native f32 native f64 native f32 clblast"):gmatch "(%w+) (%w+)" do
@@ -97,6 +117,7 @@ function SPECIAL.fault()
 end
 
 math.randomseed(5)
-local all = { "f32", "f64", "f16", "bf16", "tf32", "c64", "c128", "split", "huge", "fault" }
+local all = { "f32", "f64", "f16", "bf16", "tf32", "c64", "c128", "split", "joins", "huge",
+  "fault" }
 for _, name in ipairs(#arg > 0 and arg or all) do (SPECIAL[name] or random_products)(name) end
 tally.exit()

@@ -120,4 +120,5 @@ static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_
   return swcl_native_run(problem, plan, &launch, error);
 }
 
-const swcl_family swcl_cpu_family = {"cpu", parameters, lacks, is_good_for, defaults, objects, run};
+const swcl_family swcl_cpu_family = {"cpu",    parameters, lacks, is_good_for,
+                                     defaults, objects,    run,   NULL};

@@ -48,6 +48,26 @@ static swcl_status parse_setting(const char *text, size_t length, swcl_plan *pla
   return SWCL_ARGUMENT;
 }
 
+static swcl_status parse_settings(const char *text, swcl_plan *plan, swcl_error *error) {
+  for (size_t length; *(text += strspn(text, " ")); text += length) {
+    length = strcspn(text, " ");
+    SWCL_TRY(parse_setting(text, length, plan, error));
+  }
+  return SWCL_OK;
+}
+
+static bool complete_from_a_tile(const char *settings, const swcl_problem *problem,
+                                 swcl_plan *plan) {
+  swcl_model model = plan->family->model ? plan->family->model(problem) : (swcl_model){0};
+  for (size_t i = model.count; i-- > 0;) {
+    swcl_error unused;
+    memcpy(plan->values, model.tiles[i].values, sizeof model.tiles[i].values);
+    if (parse_settings(settings, plan, &unused) == SWCL_OK && !model.objects(problem, plan->values))
+      return true;
+  }
+  return false;
+}
+
 swcl_status swcl_plan_parse(const char *text, const swcl_problem *problem, swcl_plan *plan,
                             swcl_error *error) {
   size_t length = strcspn(text, " ");
@@ -61,13 +81,10 @@ swcl_status swcl_plan_parse(const char *text, const swcl_problem *problem, swcl_
     return SWCL_FAIL(error, SWCL_UNSUPPORTED, "the family %s needs %s", (*family)->name, why);
   *plan = (swcl_plan){.family = *family};
   plan->family->defaults(problem, plan->values);
-  for (text += length; *(text += strspn(text, " ")); text += length) {
-    length = strcspn(text, " ");
-    SWCL_TRY(parse_setting(text, length, plan, error));
-  }
+  SWCL_TRY(parse_settings(text + length, plan, error));
   why = plan->family->objects(problem, plan->values);
-  return why ? SWCL_FAIL(error, SWCL_ARGUMENT, "in the family %s, %s", plan->family->name, why)
-             : SWCL_OK;
+  if (!why || complete_from_a_tile(text + length, problem, plan)) return SWCL_OK;
+  return SWCL_FAIL(error, SWCL_ARGUMENT, "in the family %s, %s", plan->family->name, why);
 }
 
 void swcl_plan_format(const swcl_plan *plan, char *text, size_t size) {

@@ -2,7 +2,7 @@
 // family with a value for each parameter. families.c lists them all.
 #pragma once
 
-#include "gemm/problem.h"
+#include "gemm/model.h"
 
 enum { SWCL_MAX_PARAMETERS = 48 };
 
@@ -20,6 +20,8 @@ typedef struct {
   const char *(*objects)(const swcl_problem *problem, const int *values);
   // SWCL_BUILD, SWCL_UNSUPPORTED, or SWCL_CRASH with no array lost, means that c is untouched.
   swcl_status (*run)(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error);
+  // What predicts the time of its plans, or NULL. Families that have a model compete.
+  swcl_model (*model)(const swcl_problem *problem);
 } swcl_family;
 
 struct swcl_plan {
@@ -34,8 +36,9 @@ extern const swcl_family swcl_clblast_family;
 // Best first, ending in NULL.
 extern const swcl_family *const swcl_families[];
 
-// Reads "family NAME=value ...". Parameters that are left out get their defaults. Refuses a plan
-// that cannot run this problem.
+// Reads "family NAME=value ...". Parameters that are left out get their defaults, or if those
+// do not go with the others, the values of a tile that do. Refuses a plan that cannot run this
+// problem.
 swcl_status swcl_plan_parse(const char *text, const swcl_problem *problem, swcl_plan *plan,
                             swcl_error *error);
 void swcl_plan_format(const swcl_plan *plan, char *text, size_t size);

@@ -1,6 +1,7 @@
 #include "gemm/native.h"
 
 #include "base/embed.h"
+#include "gemm/arrivals.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 SWCL_EMBED(common_source, "gemm/kernels/common.cl");
 SWCL_EMBED(support_source, "gemm/kernels/support.cl");
 
-enum { MAX_PARTIAL_BYTES = 64 << 20 };
+enum { MAX_PARTIAL_BYTES = 64 << 20, MAX_JOINED_BYTES = 256 << 10 };
 
 int swcl_put_types(char *defines, size_t size, swcl_dtype in, swcl_dtype out) {
   out = swcl_dtypes[out].part;
@@ -82,21 +83,6 @@ int64_t swcl_slice_count(const swcl_problem *problem, int split, int64_t tiles, 
   return swcl_max(1, swcl_min(slots / (tiles * problem->batch), problem->k / shortest));
 }
 
-void swcl_choose_tile(const swcl_problem *problem,
-                      const char *(*objects)(const swcl_problem *, const int *),
-                      const swcl_tile_choice *choices, size_t count, int *values) {
-  for (const swcl_tile_choice *choice = choices; choice < choices + count; choice++) {
-    memcpy(values, choice->values, sizeof choice->values);
-    int64_t tiles = swcl_tile_count(problem, values);
-    int64_t slices = choice->depth ? swcl_max(1, problem->k / choice->depth) : 1;
-    bool fills = tiles * problem->batch >=
-                 swcl_ceil_div((int64_t)choice->fill * problem->device->about.info.compute_units,
-                               100 * slices);
-    bool wastes = 2 * tiles * values[0] * values[1] > 3 * problem->m * problem->n;
-    if (fills && !wastes && problem->k >= choice->min_k && !objects(problem, values)) return;
-  }
-}
-
 static swcl_grid grid_of(const swcl_problem *problem, const swcl_native_launch *launch,
                          int64_t slices) {
   int64_t groups = launch->groups * problem->batch * slices;
@@ -109,19 +95,27 @@ static swcl_grid grid_of(const swcl_problem *problem, const swcl_native_launch *
                      cost * (problem->in == SWCL_F64 ? SWCL_DOUBLE_COST : 1)};
 }
 
+// How k is cut. If the launch joins its own slices, it has these two buffers.
+typedef struct {
+  int64_t count, length;
+  cl_mem partials, arrivals;
+} slicing;
+
 static swcl_status launch_kernel(const swcl_problem *problem, const swcl_plan *plan,
-                                 const swcl_native_launch *launch, int64_t slices, int64_t slice,
+                                 const swcl_native_launch *launch, const slicing *slices,
                                  swcl_error *error) {
   char defines[1024];
   int used = swcl_put_types(defines, sizeof defines, problem->in, problem->out);
   used += snprintf(defines + used, sizeof defines - (size_t)used,
-                   "#define A_TRANSPOSED %d\n#define B_TRANSPOSED %d\n%s", problem->a.transposed,
-                   problem->b.transposed, launch->defines);
+                   "#define A_TRANSPOSED %d\n#define B_TRANSPOSED %d\n#define JOINS %d\n%s",
+                   problem->a.transposed, problem->b.transposed, slices->arrivals != NULL,
+                   launch->defines);
   const swcl_gemm_parameter *parameters = plan->family->parameters;
   for (size_t i = 0; parameters[i + 1].name; i++)
     used += snprintf(defines + used, sizeof defines - (size_t)used, "#define %s %d\n",
                      parameters[i].name, plan->values[i]);
   swcl_unit unit = swcl_native_unit(launch->name, defines, launch->source[0], launch->source[1]);
+  unit.options = launch->options;
   unit.patch = launch->patch;
   swcl_library_kernel *kernel = NULL;
   size_t limit = 0;
@@ -133,38 +127,72 @@ static swcl_status launch_kernel(const swcl_problem *problem, const swcl_plan *p
     SWCL_TRY(swcl_buffer_create(problem->device, launch->scratch, &scratch, error));
   swcl_factor factors[2];
   int64_t sizes[16];
-  const swcl_raw arguments[] = {SWCL_RAW(problem->a.buffer->memory),
-                                SWCL_RAW(problem->b.buffer->memory),
-                                SWCL_RAW(problem->c.buffer->memory),
-                                pack(sizes, problem, slices, slice, launch->tile_m, launch->tile_n),
-                                swcl_factor_raw(&factors[0], problem->alpha.re, problem->in),
-                                swcl_factor_raw(&factors[1], problem->beta.re, problem->in),
-                                {scratch ? &scratch->memory : NULL, sizeof(cl_mem)}};
-  swcl_status status = swcl_grid_launch(problem->device, kernel, grid_of(problem, launch, slices),
-                                        arguments, SWCL_COUNT(arguments) - !scratch, error);
+  swcl_raw arguments[9] = {
+      SWCL_RAW(problem->a.buffer->memory),
+      SWCL_RAW(problem->b.buffer->memory),
+      SWCL_RAW(problem->c.buffer->memory),
+      pack(sizes, problem, slices->count, slices->length, launch->tile_m, launch->tile_n),
+      swcl_factor_raw(&factors[0], problem->alpha.re, problem->in),
+      swcl_factor_raw(&factors[1], problem->beta.re, problem->in)};
+  size_t count = 6;
+  if (scratch) arguments[count++] = (swcl_raw)SWCL_RAW(scratch->memory);
+  if (slices->arrivals) {
+    arguments[count++] = (swcl_raw)SWCL_RAW(slices->partials);
+    arguments[count++] = (swcl_raw)SWCL_RAW(slices->arrivals);
+  }
+  swcl_status status = swcl_grid_launch(
+      problem->device, kernel, grid_of(problem, launch, slices->count), arguments, count, error);
   if (launch->scratch) swcl_buffer_release(scratch);
   return status;
 }
 
-// Each slice of k gives a matrix of partial sums, and a second kernel adds them in order. No
-// atomics are involved, so a product gives the same bits every time.
+// Only NVIDIA's compiler is known to have a fence that orders memory between groups. One group
+// reads all of a tile's partial sums, which past a certain size takes longer than another launch.
+bool swcl_joins_slices(const swcl_problem *problem, int64_t tile_size, int64_t tiles,
+                       int64_t slices) {
+  int64_t bytes = slices * tile_size * (int64_t)swcl_dtypes[swcl_accumulator(problem->in)].size;
+  return problem->device->about.info.compute_capability && slices > 1 && tile_size &&
+         bytes <= MAX_JOINED_BYTES && tiles * problem->batch <= SWCL_MAX_JOINED_TILES &&
+         bytes * tiles * problem->batch <= MAX_PARTIAL_BYTES;
+}
+
+static swcl_status run_joined(const swcl_problem *problem, const swcl_plan *plan,
+                              const swcl_native_launch *launch, slicing slices, swcl_error *error) {
+  int64_t sums = launch->joinable * launch->groups * problem->batch * slices.count;
+  swcl_buffer *partials = NULL;
+  SWCL_TRY(swcl_buffer_create(problem->device,
+                              (size_t)sums * swcl_dtypes[swcl_accumulator(problem->in)].size,
+                              &partials, error));
+  slices.partials = partials->memory;
+  swcl_status status = swcl_arrivals_take(problem->device, &slices.arrivals, error);
+  if (status == SWCL_OK) status = launch_kernel(problem, plan, launch, &slices, error);
+  if (status != SWCL_OK) swcl_arrivals_forget(problem->device);
+  swcl_buffer_release(partials);
+  return status;
+}
+
+// Each slice of k gives partial sums, and the tile's last group or a second kernel adds them in the
+// order of the slices. So a product gives the same bits every time.
 swcl_status swcl_native_run(const swcl_problem *problem, const swcl_plan *plan,
                             const swcl_native_launch *launch, swcl_error *error) {
   swcl_dtype sum = swcl_accumulator(problem->in);
   int64_t size = problem->m * problem->n;
   int64_t bytes = problem->batch * size * (int64_t)swcl_dtypes[sum].size;
   int64_t most = swcl_max(1, swcl_min(launch->slices, MAX_PARTIAL_BYTES / bytes));
-  int64_t slice = swcl_round_up(swcl_ceil_div(problem->k, most), launch->k_step);
-  int64_t slices = swcl_ceil_div(problem->k, slice);
-  if (slices == 1) return launch_kernel(problem, plan, launch, 1, slice, error);
+  int64_t length = swcl_round_up(swcl_ceil_div(problem->k, most), launch->k_step);
+  slicing slices = {.count = swcl_ceil_div(problem->k, length), .length = length};
+  if (slices.count == 1) return launch_kernel(problem, plan, launch, &slices, error);
+  if (swcl_joins_slices(problem, launch->joinable, launch->groups, slices.count))
+    return run_joined(problem, plan, launch, slices, error);
   swcl_problem partial = *problem;
   partial.out = sum;
   partial.alpha.re = 1;
   partial.beta.re = 0;
   partial.c = (swcl_matrix){NULL, 0, problem->n, size, false};
-  SWCL_TRY(swcl_buffer_create(problem->device, (size_t)(slices * bytes), &partial.c.buffer, error));
-  swcl_status status = launch_kernel(&partial, plan, launch, slices, slice, error);
-  if (status == SWCL_OK) status = combine(problem, partial.c.buffer, slices, error);
+  SWCL_TRY(swcl_buffer_create(problem->device, (size_t)(slices.count * bytes), &partial.c.buffer,
+                              error));
+  swcl_status status = launch_kernel(&partial, plan, launch, &slices, error);
+  if (status == SWCL_OK) status = combine(problem, partial.c.buffer, slices.count, error);
   swcl_buffer_release(partial.c.buffer);
   return status;
 }

@@ -8,6 +8,7 @@
 typedef struct {
   const char *name;      // of its file
   const char *source[2]; // after common.cl; the second may be NULL
+  const char *options;   // for the compiler, or NULL
   swcl_status (*patch)(swcl_text *binary, swcl_error *error);
   char defines[256]; // besides the plan's parameters
 
@@ -16,6 +17,7 @@ typedef struct {
   int64_t resident; // if not 0, at most this many groups are launched, and take the work in turns
   int64_t slices;   // of k, at most
   int64_t k_step;   // a slice's length is a multiple of this
+  int64_t joinable; // the elements of a tile, if the kernel can join its slices itself; else 0
   int64_t tile_m, tile_n; // passed to the kernel
   size_t scratch;         // bytes, for a last argument
   swcl_buffer *given;     // or a buffer for that argument
@@ -25,29 +27,17 @@ typedef struct {
 swcl_status swcl_native_run(const swcl_problem *problem, const swcl_plan *plan,
                             const swcl_native_launch *launch, swcl_error *error);
 
-// SPLIT=0 stands for as many slices as fill `slots` with `tiles` tiles a matrix, but none shorter
-// than `shortest`.
+// SPLIT=0 leaves the number of slices to the family.
 #define SWCL_SPLIT_PARAMETER                                                                       \
   { "SPLIT", SWCL_VALUES(0, 1, 2, 4, 8, 16, 32, 64, 128, 256) }
+// For SPLIT=0, as many as fill `slots` with `tiles` tiles a matrix, but none shorter than
+// `shortest`.
 int64_t swcl_slice_count(const swcl_problem *problem, int split, int64_t tiles, int64_t slots,
                          int64_t shortest);
 
-// A default for a family whose first two parameters are the rows and columns of a tile.
-typedef struct {
-  int values[6];
-  int fill;  // it needs this many groups for each 100 compute units,
-  int depth; // counting one more for each so many steps of k, which can be split;
-  int min_k; // and at least this k
-} swcl_tile_choice;
-
-// Copies the first choice that suits the product and that the family does not object to, or else
-// the last.
-void swcl_choose_tile(const swcl_problem *problem,
-                      const char *(*objects)(const swcl_problem *, const int *),
-                      const swcl_tile_choice *choices, size_t count, int *values);
-static inline int64_t swcl_tile_count(const swcl_problem *problem, const int *values) {
-  return swcl_ceil_div(problem->m, values[0]) * swcl_ceil_div(problem->n, values[1]);
-}
+// Whether a launch of `tiles` tiles for each matrix adds up its slices without a second kernel.
+bool swcl_joins_slices(const swcl_problem *problem, int64_t tile_size, int64_t tiles,
+                       int64_t slices);
 
 // c = beta * c, for real and complex types.
 swcl_status swcl_native_scale(const swcl_problem *problem, swcl_error *error);

@@ -10,10 +10,10 @@
 typedef struct {
   const swcl_problem *problem;
   swcl_backend backend;
-  const swcl_family *const *family; // the next to ask
-  bool asked[SWCL_CLBLAST + 1];     // for each back end's record
-  const char *record;               // that the latest plan came from, or NULL
-  const char *lacking;              // what the latest family to lack something lacked
+  unsigned passed;              // a bit for each family that has had its turn or cannot have one
+  bool asked[SWCL_CLBLAST + 1]; // for each back end's record
+  const char *record;           // that the latest plan came from, or NULL
+  const char *lacking;          // what the latest family to lack something lacked
 } search;
 
 static bool find_recorded(search *self, swcl_backend backend, swcl_plan *plan) {
@@ -27,28 +27,46 @@ static bool find_default(search *self, const swcl_family *family, swcl_plan *pla
   const char *why = family->lacks(problem);
   if (why) self->lacking = why;
   if (why || (family->is_good_for && !family->is_good_for(problem))) return false;
-  plan->family = family;
+  *plan = (swcl_plan){.family = family};
   family->defaults(problem, plan->values);
   return !family->objects(problem, plan->values);
+}
+
+static double cycles_of(const swcl_problem *problem, const swcl_plan *plan) {
+  swcl_model model = plan->family->model(problem);
+  return swcl_model_cycles(problem, &model, plan->values);
+}
+
+// A family that predicts its time gives way to a later one that predicts less.
+static size_t find_faster(search *self, size_t chosen, swcl_plan *plan) {
+  for (size_t i = chosen + 1; plan->family->model && swcl_families[i]; i++) {
+    swcl_plan rival;
+    if (self->passed >> i & 1 || !swcl_families[i]->model) continue;
+    if (find_default(self, swcl_families[i], &rival) &&
+        cycles_of(self->problem, &rival) < cycles_of(self->problem, plan))
+      *plan = rival, chosen = i;
+  }
+  return chosen;
 }
 
 // The record for "auto" comes first, and a back end's own record before its families.
 static bool find_next(search *self, swcl_plan *plan) {
   if (self->backend == SWCL_AUTO && find_recorded(self, SWCL_AUTO, plan)) return true;
-  for (const swcl_family *family; (family = *self->family);) {
-    swcl_backend own = family == &swcl_clblast_family ? SWCL_CLBLAST : SWCL_NATIVE;
-    bool wanted = self->backend == SWCL_AUTO || self->backend == own;
-    if (wanted && find_recorded(self, own, plan)) return true;
-    self->family++;
-    if (wanted && find_default(self, family, plan)) return true;
+  for (size_t i = 0; swcl_families[i]; i++) {
+    swcl_backend own = swcl_families[i] == &swcl_clblast_family ? SWCL_CLBLAST : SWCL_NATIVE;
+    if (self->passed >> i & 1 || (self->backend != SWCL_AUTO && self->backend != own)) continue;
+    if (find_recorded(self, own, plan)) return true;
+    bool found = find_default(self, swcl_families[i], plan);
+    self->passed |= 1U << (found ? find_faster(self, i, plan) : i);
+    if (found) return true;
   }
   return false;
 }
 
 static swcl_status find_first(const swcl_problem *problem, const swcl_request *request,
                               search *self, swcl_plan *plan, swcl_error *error) {
-  *self = (search){problem, request->backend, swcl_families,
-                   .lacking = "a larger work-group or more local memory"};
+  *self =
+      (search){problem, request->backend, .lacking = "a larger work-group or more local memory"};
   if (request->kernel) return swcl_plan_parse(request->kernel, problem, plan, error);
   if (find_next(self, plan)) return SWCL_OK;
   return SWCL_FAIL(error, SWCL_UNSUPPORTED, "this product of %s on %s needs %s",

@@ -6,6 +6,7 @@
 //   OUT_SIZE                     bytes in an element of c
 //   WIDE                         1 if sums are double, 0 if float
 //   A_TRANSPOSED, B_TRANSPOSED   0 for row-major, 1 for column-major; c is always row-major
+//   JOINS                        1 if the slices of a matrix share one c; see JOIN_SLICES
 // and its own parameters. There are batch * slices jobs. For each, it must set every element of the
 // job's c to alpha * (a * b over the job's slice of k) + beta * c, through `put` or a `PUT`, and
 // touch no other. It may read any element of a and b, but nothing between their rows or outside
@@ -124,7 +125,7 @@ INLINE void put(global OUT *c, SUM sum, SUM alpha, SUM beta) { PUT(1, c, sum, al
       all_a + A_OFFSET + job_matrix * A_BATCH + job_first_k * (A_TRANSPOSED ? A_LD : 1);           \
   global const IN *b =                                                                             \
       all_b + B_OFFSET + job_matrix * B_BATCH + job_first_k * (B_TRANSPOSED ? 1 : B_LD);           \
-  global OUT *c = all_c + C_OFFSET + (job)*C_BATCH
+  global OUT *c = all_c + C_OFFSET + (JOINS ? job_matrix : (job)) * C_BATCH
 
 // The job, row and column of tile number `index`. Tiles go down a band of `band` rows before they
 // go across, so that groups that run together share rows of a and columns of b in the cache.
@@ -134,3 +135,66 @@ INLINE int3 find_tile(uint index, uint rows, uint columns, uint band) {
   inside -= top * columns;
   return (int3)(job, top + inside % height, inside / height);
 }
+
+#if JOINS
+#define JOINING global SUM *partials, global uint *arrivals,
+#define JOINING_ARGUMENTS partials, arrivals,
+
+#ifdef __NV_CL_C_VERSION // whose mem_fence need not reach beyond the group
+#define FENCE_FOR_DEVICE __asm__ volatile("membar.gl;" ::: "memory")
+#else
+#define FENCE_FOR_DEVICE mem_fence(CLK_GLOBAL_MEM_FENCE)
+#endif
+
+// Every group leaves the sums of its slice in `partials`, and counts itself in. The last one of a
+// tile gets the total of all slices in its `sums`, and `last` is true for it alone. No group waits
+// for another. The first `team` work-items take part, and SYNC is a barrier for them. `word` is
+// local memory that is free by then.
+#define JOIN_SLICES(last, tile, sums, count, team, word, SYNC)                                     \
+  do {                                                                                             \
+    const int fours_ = (count) / 4 * (team);                                                       \
+    global SUMS(4) *own_ = (global SUMS(4) *)partials + (tile)*SLICES * fours_ + get_local_id(0);  \
+    leave_sums(own_ + job_first_k / SLICE * fours_, sums, count, team);                            \
+    SYNC;                                                                                          \
+    if (get_local_id(0) == 0) *(local uint *)(word) = count_in(arrivals + (tile), SLICES);         \
+    SYNC;                                                                                          \
+    last = *(local uint *)(word);                                                                  \
+    SYNC;                                                                                          \
+    if (last) add_slices(sums, own_, count, team, SLICES);                                         \
+  } while (0)
+#define SYNC_GROUP barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+// For a kernel whose tiles are BM x BN, and start at `top` and `left`.
+#define TILE_NUMBER                                                                                \
+  ((job_matrix * ((M + BM - 1) / BM) + top / BM) * ((N + BN - 1) / BN) + left / BN)
+
+INLINE void leave_sums(global SUMS(4) * to, const SUM *sums, const int count, const int team) {
+  UNROLLED_FOR (int i = 0; i < count; i += 4)
+    to[i / 4 * team] = (SUMS(4))(sums[i], sums[i + 1], sums[i + 2], sums[i + 3]);
+}
+
+INLINE bool count_in(volatile global uint *arrived, uint expected) {
+  FENCE_FOR_DEVICE;
+  if (atomic_inc(arrived) + 1 < expected) return false;
+  atomic_xchg(arrived, 0);
+  FENCE_FOR_DEVICE;
+  return true;
+}
+
+// A work-item with few sums asks for those of several slices before it waits for any.
+INLINE void add_slices(SUM *sums, global const SUMS(4) * from, const int count, const int team,
+                       int slices) {
+  const int together = count * sizeof(SUM) < 256 ? 256 / (count * sizeof(SUM)) : 1;
+  UNROLLED_FOR (int i = 0; i < count; i++) sums[i] = 0;
+#pragma unroll 1
+  for (; slices > 0; slices -= together, from += together * count / 4 * team)
+    UNROLLED_FOR (int i = 0; i < together * count; i += 4) {
+      const SUMS(4) four = i < count || i / count < slices ? from[i / 4 * team] : 0;
+      SUM *to = sums + i % count;
+      to[0] += four.s0, to[1] += four.s1, to[2] += four.s2, to[3] += four.s3;
+    }
+}
+#else
+#define JOINING
+#define JOINING_ARGUMENTS
+#define JOIN_SLICES(last, tile, sums, count, team, word, SYNC) last = true
+#endif

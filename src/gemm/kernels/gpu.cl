@@ -20,12 +20,16 @@
 
 // One operand as a work-item sees it. `side` is BM or BN; `along_k` says which way its rows run.
 #define OPERAND const int side, const bool along_k, const bool aligned
+// A quad of an aligned operand lies in a row, and is one load. Otherwise it crosses four rows, so
+// that in each of its loads neighbouring work-items still read neighbouring elements.
+#define QUAD_ALONG_K (along_k == aligned)
 
-// Where a work-item's quad number q lies in the tile: its step of k, and its row or column.
+// Where a work-item's quad number q starts in the tile: its step of k, and its row or column.
 INLINE int2 place_of(int q, OPERAND) {
-  int index = (get_local_id(0) + q * ITEMS) % (side * BK / 4);
-  return along_k ? (int2)(index % (BK / 4) * 4, index / (BK / 4))
-                 : (int2)(index / (side / 4), index % (side / 4) * 4);
+  const int index = (get_local_id(0) + q * ITEMS) % (side * BK / 4);
+  const int across = (along_k ? BK : side) / (aligned ? 4 : 1);
+  const int row = index / across * (aligned ? 1 : 4), column = index % across * (aligned ? 4 : 1);
+  return along_k ? (int2)(column, row) : (int2)(row, column);
 }
 
 // Past the edge of the matrix, its last row or column is read again; those results are not stored.
@@ -37,7 +41,8 @@ INLINE global const IN *start_of(global const IN *matrix, intmax ld, int first, 
 }
 
 // `depth` is how many steps of k remain; `room`, how many rows or columns from the tile's first on.
-INLINE void fetch(SUM *quad, global const IN *from, int depth, int room, int q, OPERAND) {
+INLINE void fetch(SUM *quad, global const IN *from, intmax ld, int depth, int room, int q,
+                  OPERAND) {
   int2 place = place_of(q, side, along_k, aligned);
   if (depth >= BK && aligned) {
     JOIN(IN, 4) bits = *(global const JOIN(IN, 4) *)from;
@@ -46,9 +51,9 @@ INLINE void fetch(SUM *quad, global const IN *from, int depth, int room, int q, 
     return;
   }
   UNROLLED_FOR (int i = 0; i < 4; i++) {
-    bool inside = along_k ? depth >= BK || place.x + i < depth
-                          : (depth >= BK || place.x < depth) && place.y + i < room;
-    quad[i] = inside ? GET(1, from + i) : 0;
+    bool inside = QUAD_ALONG_K ? depth >= BK || place.x + i < depth
+                               : (depth >= BK || place.x < depth) && place.y + i < room;
+    quad[i] = inside ? GET(1, from + (aligned ? i : i * ld)) : 0;
   }
 }
 
@@ -56,7 +61,7 @@ INLINE void deposit(local SUM *tile, const SUM *quad, int q, OPERAND) {
   if ((q + 1) * ITEMS > side * BK / 4 && get_local_id(0) + q * ITEMS >= side * BK / 4) return;
   int2 place = place_of(q, side, along_k, aligned);
   tile += place.x * PITCH(side) + place.y;
-  if (along_k)
+  if (QUAD_ALONG_K)
     UNROLLED_FOR (int i = 0; i < 4; i++) tile[i * PITCH(side)] = quad[i];
   else
     *(local SUMS(4) *)tile = (SUMS(4))(quad[0], quad[1], quad[2], quad[3]);
@@ -73,8 +78,8 @@ INLINE void read_fours(SUM *values, local const SUM *row, const int count, const
 #define OF_B BN, B_TRANSPOSED, B_ALIGNED
 #define EACH_QUAD(q, side) UNROLLED_FOR (int q = 0; q < QUADS(side); q++)
 #define FETCH(depth)                                                                               \
-  EACH_QUAD (q, BM) fetch(next_a + 4 * q, from_a[q], depth, M - top, q, OF_A);                     \
-  EACH_QUAD (q, BN) fetch(next_b + 4 * q, from_b[q], depth, N - left, q, OF_B)
+  EACH_QUAD (q, BM) fetch(next_a + 4 * q, from_a[q], A_LD, depth, M - top, q, OF_A);               \
+  EACH_QUAD (q, BN) fetch(next_b + 4 * q, from_b[q], B_LD, depth, N - left, q, OF_B)
 
 // A work-item's sums come in fours, of which sums[i * TN + j] starts the one at (Y(i), X(j)) in c.
 #define EACH_FOUR(i, j)                                                                            \
@@ -99,7 +104,7 @@ INLINE bool unscale(float *sum, float scaled, float unit_a, float unit_b, int k)
 #endif
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMETERS,
-                                                                    SCALED_SUMS GRID) {
+                                                                    SCALED_SUMS JOINING GRID) {
   local SUM tiles_a[2 * BK * PITCH(BM)] __attribute__((aligned(32)));
   local SUM tiles_b[2 * BK * PITCH(BN)] __attribute__((aligned(32)));
   const int3 tile = find_tile(GROUP_ID, (M + BM - 1) / BM, (N + BN - 1) / BN, 8);
@@ -169,6 +174,10 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
         UNROLLED_FOR (int j = 0; j < TN; j++) sums[i * TN + j] += of_a[i] * of_b[j];
     }
   }
+
+  bool last;
+  JOIN_SLICES(last, TILE_NUMBER, sums, TM * TN, ITEMS, tiles_a, SYNC_GROUP);
+  if (!last) return;
 
   // A load cannot pass an earlier store to c, so a whole tile reads all of its old values first.
   if (beta != 0 && top + BM <= M && left + BN <= N && C_IS_ALIGNED(4)) {

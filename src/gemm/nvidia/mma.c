@@ -34,8 +34,7 @@ static bool is_large(const swcl_problem *problem, const int *values) {
 
 // Outside the data-centre chips, the tensor cores do f64 no faster than the plain units.
 static bool is_good_for(const swcl_problem *problem) {
-  unsigned capability = problem->device->about.info.compute_capability;
-  return problem->in != SWCL_F64 || capability == 80 || capability == 90 || capability == 100;
+  return problem->in != SWCL_F64 || swcl_is_data_centre_gpu(problem->device);
 }
 
 static const char *objects(const swcl_problem *problem, const int *values) {
@@ -59,28 +58,58 @@ static const char *objects(const swcl_problem *problem, const int *values) {
   return NULL;
 }
 
-static void defaults(const swcl_problem *problem, int *values) {
-  static const swcl_tile_choice wide[] = {{{64, 64, 3, 32, 32}, 75, 512, 0},
-                                          {{32, 32, 4, 16, 32}, 0, 0, 0}};
-  static const swcl_tile_choice narrow[] = {{{128, 128, 3, 64, 64}, 150, 4096, 0},
-                                            {{128, 64, 2, 64, 32}, 150, 4096, 0},
-                                            {{64, 64, 3, 32, 32}, 0, 0, 0}};
+static swcl_tensor_kernel kernel_of(const swcl_problem *problem, const int *values) {
+  return (swcl_tensor_kernel){.name = "mma.cl",
+                              .source = mma_source,
+                              .items = items(values),
+                              .local_bytes = local_bytes(problem, values),
+                              .grain = 4,
+                              .probe = is_large(problem, values) ? LARGE_LOCAL : NULL};
+}
+
+static swcl_demand demand(const swcl_problem *problem, const int *values) {
+  swcl_tensor_kernel kernel = kernel_of(problem, values);
+  return swcl_tensor_demand(problem, values, &kernel);
+}
+
+static const swcl_costs wide_costs = {5809, {79, 30, 26}, 286, 1.06F, 0.04F};
+static const swcl_tile wide_tiles[] = {
+    {{128, 128, 3, 32, 64}, 0.88F, 467, 7801, 1041},
+    {{128, 64, 3, 64, 32}, 1.04F, 1125, 1735, 7155},
+    {{128, 32, 3, 32, 32}, 1.05F, 758, 851, 4968},
+    {{64, 64, 4, 16, 32}, 0.90F, 158, 4337, 833},
+    {{64, 64, 3, 32, 32}, 1.09F, 710, 1035, 4593},
+    {{16, 64, 4, 16, 32}, 1.21F, 420, 604, 527},
+    {{32, 32, 4, 16, 32}, 0.98F, 291, 500, 252},
+    {{16, 32, 3, 16, 32}, 0.81F, 485, 249, 1456},
+};
+
+static const swcl_costs narrow_costs = {7472, {142, 27, 17}, 74, 2.09F, 0.08F};
+static const swcl_tile narrow_tiles[] = {
+    {{128, 128, 3, 64, 64}, 0.58F, 969, 1855, 4875}, {{128, 64, 3, 32, 32}, 0.41F, 632, 1564, 2268},
+    {{128, 64, 2, 64, 32}, 0.47F, 918, 976, 3441},   {{64, 64, 3, 32, 32}, 0.39F, 499, 781, 1563},
+    {{128, 32, 2, 32, 32}, 0.33F, 792, 681, 1354},   {{16, 64, 4, 16, 32}, 0.22F, 312, 436, 865},
+    {{64, 64, 2, 32, 32}, 0.37F, 770, 580, 939},
+};
+
+static swcl_model model_for(const swcl_problem *problem) {
   if (problem->in == SWCL_F64)
-    swcl_choose_tile(problem, objects, wide, SWCL_COUNT(wide), values);
-  else
-    swcl_choose_tile(problem, objects, narrow, SWCL_COUNT(narrow), values);
-  if (objects(problem, values)) values[STAGES] = 2; // three may take all of 48 KiB
+    return (swcl_model){objects, demand, &wide_costs, wide_tiles, SWCL_COUNT(wide_tiles)};
+  return (swcl_model){objects, demand, &narrow_costs, narrow_tiles, SWCL_COUNT(narrow_tiles)};
+}
+
+static void defaults(const swcl_problem *problem, int *values) {
+  swcl_model model = model_for(problem);
+  swcl_model_choose(problem, &model, values);
 }
 
 static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
-  swcl_tensor_kernel kernel = {.name = "mma.cl",
-                               .source = mma_source,
-                               .items = items(plan->values),
-                               .local_bytes = local_bytes(problem, plan->values),
-                               .split = plan->values[SPLIT],
-                               .probe = is_large(problem, plan->values) ? LARGE_LOCAL : NULL};
-  return swcl_tensor_run(problem, plan, &kernel, error);
+  const int *values = plan->values;
+  swcl_tensor_kernel kernel = kernel_of(problem, values);
+  swcl_model model = model_for(problem);
+  int64_t slices = values[SPLIT] ? values[SPLIT] : swcl_model_slices(problem, &model, values);
+  return swcl_tensor_run(problem, plan, &kernel, slices, error);
 }
 
 const swcl_family swcl_mma_family = {"mma",   parameters, swcl_tensor_lacks, is_good_for, defaults,
-                                     objects, run};
+                                     objects, run,        model_for};

@@ -32,25 +32,11 @@ static const char *lacks(const swcl_problem *problem) {
   return swcl_tensor_lacks(problem);
 }
 
-// Turning an operand of tf32 round pays only if each of its elements is used often.
-static bool is_good_for(const swcl_problem *problem) {
-  return problem->in != SWCL_F32 || ((!problem->a.transposed || problem->n >= 768) &&
-                                     (problem->b.transposed || problem->m >= 768));
-}
-
 static const char *objects(const swcl_problem *problem, const int *values) {
   if (problem->longest_run && values[BN] > 128) return "BN needs too many registers for split math";
   size_t bytes = local_bytes(problem, values);
   return bytes > swcl_tensor_local_limit(problem->device) ? "the stages do not fit in local memory"
                                                           : NULL;
-}
-
-static void defaults(const swcl_problem *problem, int *values) {
-  static const swcl_tile_choice choices[] = {{{128, 256, 3}, 75, 16384, 0},
-                                             {{128, 128, 6}, 75, 16384, 0},
-                                             {{64, 128, 8}, 75, 16384, 0},
-                                             {{64, 64, 6}, 0, 0, 0}};
-  swcl_choose_tile(problem, objects, choices, SWCL_COUNT(choices), values);
 }
 
 // NVIDIA's binary is PTX text for the target sm_90. wgmma needs sm_90a, which the driver assembles
@@ -75,18 +61,47 @@ static swcl_status retarget(swcl_text *binary, swcl_error *error) {
   return SWCL_OK;
 }
 
-static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
-  swcl_tensor_kernel kernel = {.name = "wgmma.cl",
-                               .source = wgmma_source,
-                               .items = 2 * (size_t)plan->values[BM] + 64,
-                               .local_bytes = local_bytes(problem, plan->values),
-                               .scratch = MAP_BYTES,
-                               .split = plan->values[SPLIT],
-                               .k_major = problem->in == SWCL_F32,
-                               .patch = retarget,
-                               .probe = PROBE};
-  return swcl_tensor_run(problem, plan, &kernel, error);
+static swcl_tensor_kernel kernel_of(const swcl_problem *problem, const int *values) {
+  return (swcl_tensor_kernel){.name = "wgmma.cl",
+                              .source = wgmma_source,
+                              .items = 2 * (size_t)values[BM] + 64,
+                              .local_bytes = local_bytes(problem, values),
+                              .grain = 16,
+                              .scratch = MAP_BYTES,
+                              .k_major = problem->in == SWCL_F32,
+                              .patch = retarget,
+                              .probe = PROBE};
 }
 
-const swcl_family swcl_wgmma_family = {"wgmma",  parameters, lacks, is_good_for,
-                                       defaults, objects,    run};
+static swcl_demand demand(const swcl_problem *problem, const int *values) {
+  swcl_tensor_kernel kernel = kernel_of(problem, values);
+  return swcl_tensor_demand(problem, values, &kernel);
+}
+
+static const swcl_costs costs = {8605, {79, 27, 27}, 26, 1.00F, 0.24F};
+static const swcl_tile tiles[] = {
+    {{128, 256, 4}, 1.04F, 327, 3028, 832}, {{128, 192, 4}, 1.14F, 340, 2166, 839},
+    {{128, 128, 6}, 1.31F, 260, 1624, 749}, {{128, 64, 8}, 0.74F, 189, 1347, 478},
+    {{64, 64, 6}, 0.63F, 219, 377, 223},    {{64, 64, 3}, 0.41F, 196, 182, 175},
+};
+
+static const swcl_model model = {objects, demand, &costs, tiles, SWCL_COUNT(tiles)};
+
+static swcl_model model_for(const swcl_problem *problem) {
+  (void)problem;
+  return model;
+}
+
+static void defaults(const swcl_problem *problem, int *values) {
+  swcl_model_choose(problem, &model, values);
+}
+
+static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
+  const int *values = plan->values;
+  swcl_tensor_kernel kernel = kernel_of(problem, values);
+  int64_t slices = values[SPLIT] ? values[SPLIT] : swcl_model_slices(problem, &model, values);
+  return swcl_tensor_run(problem, plan, &kernel, slices, error);
+}
+
+const swcl_family swcl_wgmma_family = {"wgmma",  parameters, lacks, NULL,
+                                       defaults, objects,    run,   model_for};

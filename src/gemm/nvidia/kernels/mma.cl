@@ -95,7 +95,7 @@ INLINE void wait_for_parts(const bool first) {
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMETERS, GRID) {
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMETERS, JOINING GRID) {
   local uint4 memory[LOCAL_BYTES / 16] __attribute__((aligned(128)));
   local uchar *parts = (local uchar *)memory;
   BEGIN_TILE(GROUP_ID);
@@ -104,11 +104,12 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
              column = warp % (BN / WN) * WN;
   SUM sums[WM * WN / 32];
   UNROLLED_FOR (int i = 0; i < WM * WN / 32; i++) sums[i] = 0;
-  const bool inside = source.rows >= BM && source.columns >= BN;
+  // Small warps wait for their copies anyway, and gain if the edges take the first loop too.
+  const bool checks = WM == 16, quick = checks || (source.rows >= BM && source.columns >= BN);
   int stage = 0;
 #pragma unroll 1
   for (int i = 0; i < STAGES; i++)
-    copy_next(&source, ADDRESS(parts) + i * STAGE_BYTES, false, ITEMS, sizes);
+    copy_next(&source, ADDRESS(parts) + i * STAGE_BYTES, ANY, ITEMS, sizes);
   WORD of_a[2][4], of_b[2][WN / 4];
   wait_for_parts(true);
   READ_TURN(0);
@@ -118,7 +119,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
   // turn, so the barrier comes there, and the tensor cores have work while the next is being read.
   UNROLLED_FOR (int whole = 1; whole >= 0; whole--) {
 #pragma unroll 1
-    while (whole ? inside && source.depth >= BK : source.depth > -STAGES * BK) {
+    while (whole ? quick && source.depth >= BK : source.depth > -STAGES * BK) {
       const uint emptied = ADDRESS(parts) + stage * STAGE_BYTES;
       UNROLLED_FOR (int turn = 0; turn < TURNS; turn++) {
         if (turn + 1 == TURNS) wait_for_parts(false), stage = NEXT(stage);
@@ -127,11 +128,14 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
           add_product(sums + turn % BANDS * WN / 2 + 4 * j, of_a[turn % 2],
                       of_b[turn / BANDS % 2] + 2 * j);
       }
-      copy_next(&source, emptied, whole, ITEMS, sizes);
+      copy_next(&source, emptied, !whole ? ANY : checks ? DEEP : WHOLE, ITEMS, sizes);
     }
   }
 
+  bool last;
   barrier(CLK_LOCAL_MEM_FENCE);
+  JOIN_SLICES(last, TILE_NUMBER, sums, WM * WN / 32, ITEMS, parts, SYNC_GROUP);
+  if (!last) return;
   UNROLLED_FOR (int i = 0; i < WM; i += 16)
     put_rows(parts, sums + i * WN / 32, WN, c, top + row + i, left + column, sizes, alpha, beta);
 }

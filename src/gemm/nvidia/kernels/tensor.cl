@@ -6,11 +6,11 @@
 // 16-byte chunks are permuted so that no two work-items read from one bank:
 //   - if the operand's rows run along k, a line is one row or column of the tile;
 //   - otherwise a line is one step of k, and the part is several blocks of BK lines, side by side.
-// Rows of a and b must start at multiples of 16 bytes.
 //
 //   PTX_TYPE      "f16", "bf16", "tf32" or "f64"
 //   ITEMS         work-items in a group
 //   IN_SIZE       bytes in an element of a and b
+//   GRAIN         4, 8 or 16: the rows of a and b start at multiples of so many bytes
 //   LOCAL_BYTES   of local memory to declare
 //   LONGEST_RUN   0, or the most terms that the tensor cores may add up by themselves
 
@@ -43,11 +43,15 @@ INLINE uint place_of(uint outer, uint step, const bool along_k) {
   return line * 128 + (byte ^ key * 16);
 }
 
+// What a caller promises of the parts that it copies: nothing, all BK steps of k, or every element.
+enum { ANY, DEEP, WHOLE };
+
 // Starts to copy one part, a line for each eight of the first `items` work-items at a time. `room`
 // rows or columns and `depth` steps of k exist from `from` on; what lies past them becomes zero.
-// `whole` promises that nothing does.
 INLINE void copy_part(uint to, global const IN *from, long ld, int room, int depth,
-                      const bool whole, const int items, const int side, const bool along_k) {
+                      const int promise, const int items, const int side, const bool along_k) {
+  const bool whole = promise == WHOLE;
+  if (promise == DEEP) depth = 1 << 20; // so that the compiler drops its checks
   const uint id = get_local_id(0), line = id / 8;
   const int row = along_k ? line : line % BK;
   const int column = id % 8 * PER_CHUNK + (along_k ? 0 : line / BK * BK);
@@ -59,14 +63,23 @@ INLINE void copy_part(uint to, global const IN *from, long ld, int room, int dep
 #define RIGHT (along_k ? 0 : i / BK * BK)
   // Lines that are four apart, as only one warp's are, have permutations that differ in one bit.
 #define TARGET ((i % 8 && (IN_SIZE == 2 || (IN_SIZE == 4 && along_k)) ? to ^ 64 : to) + i * 128)
-  if (whole || (room >= side && depth >= BK)) {
-    EACH_LINE __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(TARGET),
+#define COPY_GRAINS(bytes)                                                                         \
+  EACH_LINE UNROLLED_FOR (int e = 0; e < PER_CHUNK; e += GRAIN / IN_SIZE) __asm__ volatile(        \
+      "cp.async.ca.shared.global [%0], [%1], " #bytes ", %2;" ::"r"(TARGET + e * IN_SIZE),         \
+      "l"(from + DOWN * ld + RIGHT + e), "r"(whole ? bytes : BYTES_FROM(e, bytes)))
+#define BYTES_FROM(e, most)                                                                        \
+  (row + DOWN < rows ? clamp((columns - column - RIGHT - (e)) * IN_SIZE, 0, most) : 0)
+  if (GRAIN == 4) {
+    COPY_GRAINS(4);
+  } else if (GRAIN == 8) {
+    COPY_GRAINS(8);
+  } else if (whole || (promise == ANY && room >= side && depth >= BK)) {
+    EACH_LINE __asm__ volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16;" ::"r"(TARGET),
                                "l"(from + DOWN * ld + RIGHT));
   } else {
     EACH_LINE __asm__ volatile(
-        "cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(TARGET),
-        "l"(from + DOWN * ld + RIGHT),
-        "r"(row + DOWN < rows ? clamp(columns - column - RIGHT, 0, PER_CHUNK) * IN_SIZE : 0));
+        "cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(TARGET),
+        "l"(from + DOWN * ld + RIGHT), "r"(BYTES_FROM(0, 16)));
   }
 }
 
@@ -79,10 +92,10 @@ typedef struct {
   { a + top *(A_TRANSPOSED ? 1 : A_LD), b + left *(B_TRANSPOSED ? B_LD : 1), M - top, N - left, k }
 
 // Starts to copy the next parts of a and b, if there are any, as one group for cp.async.wait_group.
-INLINE void copy_next(Source *source, uint to, const bool whole, const int items, long16 sizes) {
-  if (whole || source->depth > 0) {
-    copy_part(to, source->a, A_LD, source->rows, source->depth, whole, items, OF_A);
-    copy_part(to + BM * 128, source->b, B_LD, source->columns, source->depth, whole, items, OF_B);
+INLINE void copy_next(Source *source, uint to, const int promise, const int items, long16 sizes) {
+  if (promise != ANY || source->depth > 0) {
+    copy_part(to, source->a, A_LD, source->rows, source->depth, promise, items, OF_A);
+    copy_part(to + BM * 128, source->b, B_LD, source->columns, source->depth, promise, items, OF_B);
   }
   __asm__ volatile("cp.async.commit_group;");
   source->a += A_TRANSPOSED ? BK * A_LD : BK;
@@ -130,14 +143,19 @@ INLINE void put_patch(local uchar *patches, const SUM *sums, global OUT *c, int 
         (SUMS(2))(sums[i], sums[i + 1]);
   __asm__ volatile("bar.warp.sync -1;" ::: "memory");
   c += top * C_LD + left;
-  if (top + 16 <= M && left + 32 <= N && C_IS_ALIGNED(PER_STORE)) {
+  if ((left + 32 <= N || N % PER_STORE == 0) && C_IS_ALIGNED(PER_STORE)) {
     UNROLLED_FOR (int i = 0; i < 16; i += PER_STORE) {
       const int row = i + lane / (32 / PER_STORE), column = lane % (32 / PER_STORE) * PER_STORE;
       const SUMS(PER_STORE) values = *(local SUMS(PER_STORE) *)(patch + row * PATCH_PITCH + column);
-      PUT_ALIGNED(PER_STORE, c + row * C_LD + column, values, alpha, beta);
+      if (top + row < M && left + column < N)
+        PUT_ALIGNED(PER_STORE, c + row * C_LD + column, values, alpha, beta);
     }
+  } else if (left + lane < N && top + 16 <= M && beta == 0) { // so no store waits for the last
+#pragma unroll 8
+    for (int row = 0; row < 16; row++)
+      put(c + row * C_LD + lane, patch[row * PATCH_PITCH + lane], alpha, 0);
   } else if (left + lane < N) {
-#pragma unroll 2
+#pragma unroll 1
     for (int row = 0; row < min(16, M - top); row++)
       put(c + row * C_LD + lane, patch[row * PATCH_PITCH + lane], alpha, beta);
   }

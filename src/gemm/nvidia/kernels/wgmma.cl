@@ -133,16 +133,17 @@ INLINE void send_for_part(uint to, global const uchar *map, int outer, int step,
 // few parts in themselves.
 #define EARLY_PARTS (STAGES < 4 ? STAGES : 4)
 #define MULTIPLYING_WARPS (BM / 16)
+#define SYNC_MULTIPLYING                                                                           \
+  __asm__ volatile("bar.sync 1, %0;" ::"n"(32 * MULTIPLYING_WARPS) : "memory")
 
 INLINE void bring_early_parts(GEMM_PARAMETERS, uint parts) {
   BEGIN_TILE(get_group_id(0));
   Source source = START_OF_TILE;
 #pragma unroll 1
   for (int i = 0; i < EARLY_PARTS; i++)
-    copy_next(&source, parts + i * STAGE_BYTES, false, 32 * MULTIPLYING_WARPS, sizes);
-  __asm__ volatile("cp.async.wait_all; fence.proxy.async.shared::cta; bar.sync 1, %0;" ::"n"(
-                       32 * MULTIPLYING_WARPS)
-                   : "memory");
+    copy_next(&source, parts + i * STAGE_BYTES, ANY, 32 * MULTIPLYING_WARPS, sizes);
+  __asm__ volatile("cp.async.wait_all; fence.proxy.async.shared::cta;" ::: "memory");
+  SYNC_MULTIPLYING;
 }
 
 // One warp's work, for a or for b.
@@ -190,7 +191,8 @@ INLINE void bring_parts(GEMM_PARAMETERS, global uchar *map, local uint *draft, u
 #define WAIT_FOR_SUMS                                                                              \
   __asm__ volatile("//@wgmma.wait_group.sync.aligned 0;" : SUM_OPERANDS::"memory")
 
-INLINE void multiply_parts(GEMM_PARAMETERS, local uchar *patches, uint parts, uint barriers) {
+INLINE void multiply_parts(GEMM_PARAMETERS, JOINING local uchar *patches, uint parts,
+                           uint barriers) {
   const uint warp = get_local_id(0) / 32;
   uint stage = 0, parity = 0, previous = 0;
   EACH_TILE {
@@ -231,15 +233,18 @@ INLINE void multiply_parts(GEMM_PARAMETERS, local uchar *patches, uint parts, ui
       WAIT_FOR_SUMS;
       arrive(FREE(previous));
     }
-    put_rows(patches, LONGEST_RUN ? totals : sums, BN, c, top + 16 * warp, left, sizes, alpha,
-             beta);
+    float *results = LONGEST_RUN ? totals : sums;
+    bool last;
+    JOIN_SLICES(last, TILE_NUMBER, results, BN / 2, 32 * MULTIPLYING_WARPS, patches,
+                SYNC_MULTIPLYING);
+    if (last) put_rows(patches, results, BN, c, top + 16 * warp, left, sizes, alpha, beta);
   }
 }
 
 // Local memory holds the stages, aligned for their permutation; the warps' patches; two drafts of
 // maps; and the barriers. `scratch` has room for each group's two maps.
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMETERS,
-                                                                    global uchar *scratch, GRID) {
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
+gemm(GEMM_PARAMETERS, global uchar *scratch, JOINING GRID) {
   local uint4 memory[LOCAL_BYTES / 16] __attribute__((aligned(128)));
   local uchar *parts = (local uchar *)memory + -ADDRESS(memory) % 1024;
   local uchar *patches = parts + STAGES * STAGE_BYTES;
@@ -258,7 +263,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
 #define GEMM_ARGUMENTS all_a, all_b, all_c, sizes, alpha, beta
   if (id / 32 < MULTIPLYING_WARPS) {
     bring_early_parts(GEMM_ARGUMENTS, ADDRESS(parts));
-    multiply_parts(GEMM_ARGUMENTS, patches, ADDRESS(parts), barriers);
+    multiply_parts(GEMM_ARGUMENTS, JOINING_ARGUMENTS patches, ADDRESS(parts), barriers);
   } else if (id / 32 == MULTIPLYING_WARPS) {
     bring_parts(GEMM_ARGUMENTS, maps, drafts, ADDRESS(parts), barriers, false, OF_A);
   } else {
