@@ -3,6 +3,7 @@ local NAMES = { "gemm", "shapes", "split", "blas", "solvers", "arrays", "cold_st
   "isolation", "transfers", "forwarding", "octave", "fourier", "fusion", "growth", "indexing",
   "making", "octave_examples" }
 
+-- `tiles` only feeds a fit, so it runs only by name.
 local chosen = table.remove(arg, 1)
 for _, name in ipairs(chosen and { chosen } or NAMES) do
   require("spec.bench." .. name)(arg)

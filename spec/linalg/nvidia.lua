@@ -33,7 +33,7 @@ local SPECIAL = {}
 function SPECIAL.clblast() random_calls("f32", "clblast") end
 
 local function expect_close(got, wanted, tolerance)
-  local worst = (got - wanted):abs():max():to_table()
+  local worst = (got - wanted):abs():max()
   assert(worst <= tolerance, ("an element is off by %g"):format(worst))
 end
 

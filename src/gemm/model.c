@@ -13,13 +13,14 @@
 #include <string.h>
 
 // Cycles: that the host takes for a launch, between two kernels, and for a round trip to the cache.
-enum { HOST = 13000, GAP = 6000, TRIP = 831 };
+enum { HOST = 13000, GAP = 6000, TRIP = 830 };
 // Bytes for each unit in a cycle: of operands, of their aligned copies, and of partial sums that a
 // second kernel adds or that the last group does.
-static const double streaming = 18.0, copying = 7.9, combining = 24.5, joining = 23.6;
-// A product of so many cycles meets the GPU's limit on power, where each byte that it loads costs
-// time. This favours large tiles. The fit's products are too short for it, so it was set by hand.
-enum { THROTTLED = 3000000 };
+static const double streaming = 17.8, copying = 8.0, combining = 24.3, joining = 22.8;
+// With so many cycles of arithmetic, products in a loop meet the GPU's limit on power, where each
+// byte that they load costs time. This favours large tiles. The fit times only short bursts, so
+// these two were set by hand.
+enum { THROTTLED = 100000 };
 static const double power = 0.008;
 
 typedef struct {
@@ -52,7 +53,8 @@ static double computing(const swcl_problem *p, const swcl_costs *costs, const sw
   double step =
       hypot(arithmetic / tile->pace * slower, loading(costs, demand, demand->a, bm, p->m) +
                                                   loading(costs, demand, demand->b, bn, p->n));
-  if (arithmetic * (double)(steps * groups) > THROTTLED)
+  double products = (double)(p->batch * p->m * p->n) * (double)p->k;
+  if (products > THROTTLED * demand->rate * (double)units_of(p->device))
     step += power * (double)demand->line * (bm + bn);
   if (p->c.ld * (int64_t)swcl_dtypes[p->out].size % 16)
     further += costs->ragged * fmin(bm, (double)p->m) * bn;

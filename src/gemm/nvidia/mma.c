@@ -69,27 +69,30 @@ static swcl_tensor_kernel kernel_of(const swcl_problem *problem, const int *valu
 
 static swcl_demand demand(const swcl_problem *problem, const int *values) {
   swcl_tensor_kernel kernel = kernel_of(problem, values);
-  return swcl_tensor_demand(problem, values, &kernel);
+  swcl_demand demand = swcl_tensor_demand(problem, values, &kernel);
+  // Without ldmatrix, reading local memory sets the pace of tf32.
+  if (problem->in == SWCL_F32 && demand.rate > 600) demand.rate = 600;
+  return demand;
 }
 
-static const swcl_costs wide_costs = {5809, {79, 30, 26}, 286, 1.06F, 0.04F};
+static const swcl_costs wide_costs = {5785, {78, 30, 26}, 296, 1.06F, 0.04F};
 static const swcl_tile wide_tiles[] = {
-    {{128, 128, 3, 32, 64}, 0.88F, 467, 7801, 1041},
-    {{128, 64, 3, 64, 32}, 1.04F, 1125, 1735, 7155},
-    {{128, 32, 3, 32, 32}, 1.05F, 758, 851, 4968},
-    {{64, 64, 4, 16, 32}, 0.90F, 158, 4337, 833},
-    {{64, 64, 3, 32, 32}, 1.09F, 710, 1035, 4593},
-    {{16, 64, 4, 16, 32}, 1.21F, 420, 604, 527},
-    {{32, 32, 4, 16, 32}, 0.98F, 291, 500, 252},
-    {{16, 32, 3, 16, 32}, 0.81F, 485, 249, 1456},
+    {{128, 128, 3, 32, 64}, 0.88F, 466, 7773, 1041},
+    {{128, 64, 3, 64, 32}, 1.04F, 1124, 1689, 7184},
+    {{128, 32, 3, 32, 32}, 1.06F, 757, 825, 4993},
+    {{64, 64, 4, 16, 32}, 0.91F, 160, 4323, 840},
+    {{64, 64, 3, 32, 32}, 1.09F, 711, 1010, 4615},
+    {{16, 64, 4, 16, 32}, 1.23F, 420, 601, 537},
+    {{32, 32, 4, 16, 32}, 1.00F, 292, 497, 256},
+    {{16, 32, 3, 16, 32}, 0.82F, 485, 248, 1479},
 };
 
-static const swcl_costs narrow_costs = {7472, {142, 27, 17}, 74, 2.09F, 0.08F};
+static const swcl_costs narrow_costs = {7376, {146, 27, 18}, 76, 2.10F, 0.08F};
 static const swcl_tile narrow_tiles[] = {
-    {{128, 128, 3, 64, 64}, 0.58F, 969, 1855, 4875}, {{128, 64, 3, 32, 32}, 0.41F, 632, 1564, 2268},
-    {{128, 64, 2, 64, 32}, 0.47F, 918, 976, 3441},   {{64, 64, 3, 32, 32}, 0.39F, 499, 781, 1563},
-    {{128, 32, 2, 32, 32}, 0.33F, 792, 681, 1354},   {{16, 64, 4, 16, 32}, 0.22F, 312, 436, 865},
-    {{64, 64, 2, 32, 32}, 0.37F, 770, 580, 939},
+    {{128, 128, 3, 64, 64}, 0.59F, 974, 1818, 4973}, {{128, 64, 3, 32, 32}, 0.41F, 629, 1480, 2524},
+    {{128, 64, 2, 64, 32}, 0.47F, 912, 912, 3614},   {{64, 64, 3, 32, 32}, 0.39F, 500, 767, 1694},
+    {{128, 32, 2, 32, 32}, 0.33F, 792, 667, 1491},   {{16, 64, 4, 16, 32}, 0.22F, 312, 429, 962},
+    {{64, 64, 2, 32, 32}, 0.37F, 770, 568, 1052},
 };
 
 static swcl_model model_for(const swcl_problem *problem) {

@@ -78,11 +78,12 @@ static swcl_demand demand(const swcl_problem *problem, const int *values) {
   return swcl_tensor_demand(problem, values, &kernel);
 }
 
-static const swcl_costs costs = {8605, {79, 27, 27}, 26, 1.00F, 0.24F};
+static const swcl_costs costs = {8740, {92, 28, 28}, 26, 1.00F, 0.25F};
 static const swcl_tile tiles[] = {
-    {{128, 256, 4}, 1.04F, 327, 3028, 832}, {{128, 192, 4}, 1.14F, 340, 2166, 839},
-    {{128, 128, 6}, 1.31F, 260, 1624, 749}, {{128, 64, 8}, 0.74F, 189, 1347, 478},
-    {{64, 64, 6}, 0.63F, 219, 377, 223},    {{64, 64, 3}, 0.41F, 196, 182, 175},
+    {{128, 256, 4}, 1.00F, 341, 2927, 858}, {{128, 192, 4}, 1.10F, 382, 2059, 929},
+    {{128, 128, 6}, 1.23F, 300, 1493, 869}, {{128, 64, 8}, 0.69F, 204, 1293, 505},
+    {{64, 128, 8}, 0.89F, 116, 1184, 360},  {{64, 64, 6}, 0.56F, 217, 363, 225},
+    {{64, 64, 3}, 0.39F, 191, 174, 175},
 };
 
 static const swcl_model model = {objects, demand, &costs, tiles, SWCL_COUNT(tiles)};
