@@ -56,7 +56,8 @@ describe("slices of k", function()
   end)
   teardown(function() device:close() end)
 
-  for _, case in ipairs { { "gpu BM=16 BN=32 BK=16 TM=4 TN=4 SPLIT=4", 40 }, { "vector SPLIT=4", 3 } } do
+  local cases = { { "gpu BM=16 BN=32 BK=16 TM=4 TN=4 SPLIT=4", 40 }, { "vector SPLIT=4", 3 } }
+  for _, case in ipairs(cases) do
     it("are added up by the launch itself on NVIDIA: " .. case[1], function()
       math.randomseed(3)
       for _ = 1, 3 do

@@ -103,7 +103,7 @@ static prediction predict(const swcl_problem *p, const swcl_model *model, const 
   int64_t units = units_of(p->device), tiles = swcl_tile_count(p, tile->values) * p->batch;
   prediction best = {cycles_of(p, model, tile, &demand, units, 1), 1, {0}};
   memcpy(best.values, tile->values, sizeof best.values);
-  int64_t most = p->k / swcl_max(64, 2 * demand.k_step), tried = 1;
+  int64_t most = swcl_min(p->k / swcl_max(64, 2 * demand.k_step), swcl_most_slices(p)), tried = 1;
   for (int64_t groups = 1; groups <= 4 * demand.together && tried < most;) {
     int64_t filling = swcl_min(groups * units / tiles, most), slices = swcl_min(filling, 2 * tried);
     if (slices == filling) groups += (groups + 3) / 4;

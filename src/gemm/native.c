@@ -146,6 +146,11 @@ static swcl_status launch_kernel(const swcl_problem *problem, const swcl_plan *p
   return status;
 }
 
+int64_t swcl_most_slices(const swcl_problem *problem) {
+  return MAX_PARTIAL_BYTES / (problem->batch * problem->m * problem->n *
+                              (int64_t)swcl_dtypes[swcl_accumulator(problem->in)].size);
+}
+
 // Only NVIDIA's compiler is known to have a fence that orders memory between groups. One group
 // reads all of a tile's partial sums, which past a certain size takes longer than another launch.
 bool swcl_joins_slices(const swcl_problem *problem, int64_t tile_size, int64_t tiles,
@@ -178,7 +183,7 @@ swcl_status swcl_native_run(const swcl_problem *problem, const swcl_plan *plan,
   swcl_dtype sum = swcl_accumulator(problem->in);
   int64_t size = problem->m * problem->n;
   int64_t bytes = problem->batch * size * (int64_t)swcl_dtypes[sum].size;
-  int64_t most = swcl_max(1, swcl_min(launch->slices, MAX_PARTIAL_BYTES / bytes));
+  int64_t most = swcl_max(1, swcl_min(launch->slices, swcl_most_slices(problem)));
   int64_t length = swcl_round_up(swcl_ceil_div(problem->k, most), launch->k_step);
   slicing slices = {.count = swcl_ceil_div(problem->k, length), .length = length};
   if (slices.count == 1) return launch_kernel(problem, plan, launch, &slices, error);

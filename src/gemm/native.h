@@ -35,6 +35,8 @@ swcl_status swcl_native_run(const swcl_problem *problem, const swcl_plan *plan,
 int64_t swcl_slice_count(const swcl_problem *problem, int split, int64_t tiles, int64_t slots,
                          int64_t shortest);
 
+// How many slices' sums fit in the memory that a product may take for them.
+int64_t swcl_most_slices(const swcl_problem *problem);
 // Whether a launch of `tiles` tiles for each matrix adds up its slices without a second kernel.
 bool swcl_joins_slices(const swcl_problem *problem, int64_t tile_size, int64_t tiles,
                        int64_t slices);

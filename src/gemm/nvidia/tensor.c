@@ -89,8 +89,8 @@ typedef struct {
 
 // One operand's arguments for repack.cl.
 typedef struct {
-  cl_mem from, to;
   cl_long8 sizes;
+  cl_mem from, to;
   int64_t groups;
 } move;
 
@@ -108,9 +108,9 @@ static swcl_status plan_move(swcl_problem *problem, bool is_b, bool k_major, mov
   swcl_matrix copy = {NULL, 0, ld, batch > 1 ? stride : 0, matrix->transposed != turn};
   SWCL_TRY(
       swcl_buffer_create(problem->device, (size_t)(batch * stride * size), &copy.buffer, error));
-  *planned = (move){matrix->buffer->memory,
+  *planned = (move){{{matrix->offset, matrix->ld, matrix->batch, ld, stride, lines, length, turn}},
+                    matrix->buffer->memory,
                     copy.buffer->memory,
-                    {{matrix->offset, matrix->ld, matrix->batch, ld, stride, lines, length, turn}},
                     batch * swcl_ceil_div(lines, 64) * swcl_ceil_div(length, 64)};
   *matrix = copy;
   return SWCL_OK;
@@ -118,7 +118,7 @@ static swcl_status plan_move(swcl_problem *problem, bool is_b, bool k_major, mov
 
 static swcl_status repack(swcl_problem *problem, const job *self, swcl_error *error) {
   bool k_major = self->kernel->k_major;
-  move a = {0}, b = {0};
+  move a = {.groups = 0}, b = {.groups = 0};
   if (self->copies_a) SWCL_TRY(plan_move(problem, false, k_major, &a, error));
   if (self->copies_b) SWCL_TRY(plan_move(problem, true, k_major, &b, error));
   char defines[128];
