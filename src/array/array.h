@@ -27,7 +27,8 @@ bool swcl_arrays_overlap(const swcl_array *a, const swcl_array *b);
 swcl_status swcl_array_check_writable(const swcl_array *array, const swcl_device *device,
                                       const char *what, swcl_error *error);
 
-// Copies between arrays of one device, type and shape that do not overlap; see transfer.c.
+// Copies between arrays of one device, type and shape that do not overlap; see transfer.c. A
+// profile shows it as a hidden copy, except within `copy` and `cast`.
 swcl_status swcl_copy_elements(const swcl_array *to, const swcl_array *from, swcl_error *error);
 // Sets an array's elements through `fill`, which gets a dense array that has some. It enters the
 // device by itself.

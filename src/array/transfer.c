@@ -1,5 +1,6 @@
 // Elements into, out of and between arrays. A view that is not dense goes through a dense copy.
 #include "array/array.h"
+#include "array/weight.h"
 #include "base/embed.h"
 #include "device/event.h"
 #include "device/order.h"
@@ -53,7 +54,7 @@ static swcl_status copy_strided(const swcl_array *to, const swcl_array *from, sw
                        SWCL_COUNT(arguments), error);
 }
 
-swcl_status swcl_copy_elements(const swcl_array *to, const swcl_array *from, swcl_error *error) {
+static swcl_status copy_elements(const swcl_array *to, const swcl_array *from, swcl_error *error) {
   swcl_device *device = swcl_device_of(to);
   size_t bytes = swcl_layout_bytes(&to->layout);
   if (bytes == 0) return SWCL_OK;
@@ -62,6 +63,11 @@ swcl_status swcl_copy_elements(const swcl_array *to, const swcl_array *from, swc
   SWCL_TRY(swcl_queue_admit_transfer(device->queue, error));
   return SWCL_TRANSFER(device->queue, error, clEnqueueCopyBuffer, from->buffer->memory,
                        to->buffer->memory, byte_offset(from), byte_offset(to), bytes);
+}
+
+swcl_status swcl_copy_elements(const swcl_array *to, const swcl_array *from, swcl_error *error) {
+  SWCL_HIDDEN_COPY(swcl_weight(to));
+  return copy_elements(to, from, error);
 }
 
 static swcl_status make_like(const swcl_array *array, swcl_array *made, swcl_error *error) {
@@ -88,10 +94,10 @@ static swcl_status assign(const swcl_array *to, const swcl_array *from, swcl_err
     return SWCL_FAIL(error, SWCL_ARGUMENT, "a %s %s array cannot be assigned to a %s %s array",
                      SWCL_SHAPE(&from->layout), swcl_dtype_name(from->layout.dtype),
                      SWCL_SHAPE(&to->layout), swcl_dtype_name(to->layout.dtype));
-  if (!swcl_arrays_overlap(to, from)) return swcl_copy_elements(to, from, error);
+  if (!swcl_arrays_overlap(to, from)) return copy_elements(to, from, error);
   swcl_array copy;
   SWCL_TRY(swcl_copy_dense(from, &copy, error));
-  swcl_status status = swcl_copy_elements(to, &copy, error);
+  swcl_status status = copy_elements(to, &copy, error);
   swcl_buffer_release(copy.buffer);
   return status;
 }
@@ -139,6 +145,7 @@ static swcl_status produce(const swcl_array *array, swcl_producer fill, const vo
 
 swcl_status swcl_array_produce(swcl_array *array, swcl_producer fill, const void *context,
                                swcl_error *error) {
+  SWCL_PROFILED_HELPER("generate", swcl_weight(array));
   return SWCL_WITH(swcl_device_of(array), error, produce(array, fill, context, error));
 }
 
@@ -315,6 +322,7 @@ static swcl_status copy_across(const swcl_array *to, const swcl_array *from, swc
 swcl_status swcl_array_copy(const swcl_array *array, swcl_device *device, swcl_array **result,
                             swcl_error *error) {
   SWCL_OPTIONAL(error);
+  SWCL_PROFILED("copy", 2 * swcl_weight(array));
   swcl_array dense;
   if (device == swcl_device_of(array)) {
     SWCL_TRY(SWCL_WITH(device, error, swcl_copy_dense(array, &dense, error)));

@@ -2,6 +2,7 @@
 
 #include "loader/route.h"
 #include "loader/shortcut.h"
+#include "profile/foreign.h"
 
 static _Thread_local const swcl_table *pinned;
 
@@ -16,7 +17,8 @@ const swcl_table *swcl_forward_pin(const swcl_table *table) {
 // The detour is a function of its own, so that the forwarder needs no frame.
 #define SWCL_ENTRY(shape, type, name, version, owner, parameters, arguments)                       \
   __attribute__((noinline, cold)) static type CL_API_CALL detour_##name parameters {               \
-    SWCL_RETURN_##shape(pinned ? pinned : swcl_routed())->name arguments;                          \
+    SWCL_RETURN_##shape(pinned ? pinned : SWCL_FOREIGN_TABLE(swcl_routed(), owner))                \
+        ->name arguments;                                                                          \
   }                                                                                                \
   SWCL_SHORTCUT_OR(detour_##name, shape, type, swcl_##name, name, owner, parameters, arguments)
 #include <switchcl/entries.def>

@@ -27,11 +27,11 @@ static swcl_status relay(const swcl_image *image, const swcl_array *dense, bool 
   swcl_array elements = *dense;
   if (to_image) {
     SWCL_TRY(swcl_array_read(dense, bytes, size, error));
-    return SWCL_CALL(queue->cl, error, clEnqueueWriteImage, queue->id, pixels, CL_TRUE, origin,
-                     region, 0, 0, bytes, 0, NULL, NULL);
+    return SWCL_CALL(swcl_tap_table(&queue->tap), error, clEnqueueWriteImage, queue->id, pixels,
+                     CL_TRUE, origin, region, 0, 0, bytes, 0, NULL, NULL);
   }
-  SWCL_TRY(SWCL_CALL(queue->cl, error, clEnqueueReadImage, queue->id, pixels, CL_TRUE, origin,
-                     region, 0, 0, bytes, 0, NULL, NULL));
+  SWCL_TRY(SWCL_CALL(swcl_tap_table(&queue->tap), error, clEnqueueReadImage, queue->id, pixels,
+                     CL_TRUE, origin, region, 0, 0, bytes, 0, NULL, NULL));
   return swcl_array_write(&elements, bytes, size, error);
 }
 

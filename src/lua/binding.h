@@ -174,6 +174,12 @@ int call_tracer(lua_State *L, const char *name);
 extern _Thread_local bool library_was_called;
 void add_tracing(lua_State *L);
 
+// ---- profile.c
+
+// Tells a profile, if one is recording, which line makes the next call of the library.
+void label_call(lua_State *L);
+void add_profiles(lua_State *L);
+
 // ---- The types, a file each, and the functions that they add to the module or to devices.
 
 extern const object_type device_type, array_type, program_type, kernel_type, event_type;

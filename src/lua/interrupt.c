@@ -5,6 +5,7 @@
 #include "binding.h"
 
 #include <string.h>
+#include <switchcl/profile.h>
 
 // The hook's count. Another makes no difference to a hook that also runs at every call and return.
 enum { FRESH = 1, TOLD_TO_COROUTINE };
@@ -60,10 +61,12 @@ void begin_call(lua_State *L) {
   lua_State *main_thread = main_thread_of(L);
   library_was_called = true;
   if (watch(L, main_thread)) tell_coroutine(L, main_thread, NULL);
+  label_call(L);
 }
 
 swcl_status end_call(swcl_status status) {
   swcl_set_interrupt(NULL, NULL);
+  swcl_profile_unlabel();
   return status;
 }
 

@@ -35,5 +35,6 @@ int luaopen_switchcl_core(lua_State *L) {
   add_queues(L);
   add_transfers(L);
   add_pending_builds(L);
+  add_profiles(L);
   return 1;
 }

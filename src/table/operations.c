@@ -1,4 +1,5 @@
 // Lists the operations, checks a call against its row, and passes it to the row's runner.
+#include "array/weight.h"
 #include "base/options.h"
 #include "expr/functions.h"
 #include "ops/call.h"
@@ -160,5 +161,8 @@ swcl_status swcl_operation_call(const swcl_operation *operation, const swcl_oper
   SWCL_TRY(SWCL_OPTIONS_COPY(swcl_operation_options, options, &call.options, error));
   SWCL_TRY(check_operands(&call, found->parameters, error));
   SWCL_TRY(check_options(&call, found->parameters + operation->operand_count, error));
-  return found->run(&call, results, error);
+  SWCL_PROFILED(operation->name,
+                swcl_weight_of_operands(operands, count) + swcl_weight(call.options.out));
+  swcl_status status = found->run(&call, results, error);
+  return swcl_weigh_results(profiled, status, results, operation->result_count);
 }

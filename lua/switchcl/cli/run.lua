@@ -37,6 +37,15 @@ local function govern_other_loaders(env, folder)
   env.OCL_ICD_FILENAMES = false -- an empty one makes PyOpenCL's ocl-icd 2.3.5 overrun its heap
 end
 
+--- Has such a loader, which calls the driver itself, pass the calls through switchcl for a profile.
+---@param env table<string, string|false>
+---@param folder string
+local function add_layer(env, folder)
+  local layer, others = folder .. "/libswitchcl-icd.so", os.getenv "OPENCL_LAYERS" or ""
+  if others:find(layer, 1, true) then return end
+  env.OPENCL_LAYERS = layer .. (others == "" and "" or ":" .. others)
+end
+
 --- The value of SWITCHCL_RUN_ISOLATE.
 ---@param options { isolate: boolean?, timeout: string? }
 ---@return string
@@ -57,6 +66,8 @@ return {
     parser:option("--runtime", "A name from `switchcl list`, an .icd file or a library.")
     parser:flag("--isolate", "Run the driver in a worker process, so that its crash is an error.")
     parser:option("--timeout", "With --isolate, the seconds that a wait for the device may take.")
+    parser:option("--profile", "Write a trace of the program's OpenCL work to this file.")
+      :argname "<file>"
     parser:argument("program", "The program and its arguments, after --."):args "+"
   end,
 
@@ -72,7 +83,9 @@ return {
         env.SWITCHCL_RUNTIME, "\n")
     else
       govern_other_loaders(env, folder)
+      if options.profile then add_layer(env, folder) end
     end
+    if options.profile then core.profile_children(options.profile) end
     local reason, status = core.exec(env, compat.unpack(options.program))
     io.stderr:write(("switchcl: argument: cannot run %s: %s\n"):format(options.program[1], reason))
     return status

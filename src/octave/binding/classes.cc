@@ -94,7 +94,10 @@ array upload(const octave_value &value, swcl_dtype type, swcl_device *device) {
   return result;
 }
 
-octave_value download(const array &from) { return class_for(from.dtype()).read(from); }
+octave_value download(const array &from) {
+  const labelled operation("gather");
+  return class_for(from.dtype()).read(from);
+}
 
 swcl_scalar scalar_of(const octave_value &value, swcl_dtype type) {
   return swcl_scalar_load(type, on_host(value, type).elements);

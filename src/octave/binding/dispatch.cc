@@ -95,6 +95,7 @@ public:
   octave_function *function_value(bool) override { return this; }
   octave_value_list execute(octave::tree_evaluator &, int results,
                             const octave_value_list &arguments) override {
+    const labelled operation(name());
     const bool is_method = tables().compiled.count(name()) || tables().files.count(name());
     return (is_method ? call_method : call_function)(name(), arguments, results);
   }

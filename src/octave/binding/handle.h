@@ -1,11 +1,11 @@
-// What kernels, images and samplers have in common as Octave's values.
+// What kernels, images, samplers and profiles have in common as Octave's values.
 #pragma once
 
 #include "library.h"
 
 namespace switchcl {
 
-// It prints on one line, which is print_raw's.
+// It prints as print_raw does, straight after its name.
 class handle_value : public octave_base_value {
 public:
   bool is_defined() const override { return true; }

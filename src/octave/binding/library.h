@@ -3,9 +3,12 @@
 // raised in a callback, whose caller is C.
 #pragma once
 
+#include "label.h"
+
 #include <octave/oct.h>
 #include <switchcl/array.h>
 #include <switchcl/image.h>
+#include <switchcl/profile.h>
 
 #include <climits>
 #include <memory>
@@ -24,6 +27,7 @@ void end_call(swcl_status status, const swcl_error &error);
 // Calls a function whose last parameter is the error.
 template <class Function, class... Arguments> void call(Function function, Arguments... arguments) {
   swcl_error error;
+  const labelled unless_in_an_operation("");
   begin_call();
   end_call(function(arguments..., &error), error);
 }
@@ -35,6 +39,7 @@ inline void release(swcl_program *program) { swcl_program_release(program); }
 inline void release(swcl_kernel *kernel) { swcl_kernel_release(kernel); }
 inline void release(swcl_image *image) { swcl_image_release(image); }
 inline void release(swcl_sampler *sampler) { swcl_sampler_release(sampler); }
+inline void release(swcl_profile *profile) { swcl_profile_release(profile); }
 inline void release(swcl_survey *survey) { swcl_survey_free(survey); }
 
 template <class T> std::shared_ptr<T> own(T *object) {

@@ -7,9 +7,12 @@
 #include "kernel.h"
 #include "operations.h"
 #include "options.h"
+#include "profile.h"
 #include "standins.h"
 
 #include <octave/interpreter.h>
+
+#include <optional>
 
 namespace switchcl {
 namespace {
@@ -88,6 +91,7 @@ const std::map<std::string, command> commands = {
     {"default", {0, [](arguments, int) { return ovl(describe_device(default_device())); }}},
     {"reset", {1, [](arguments a, int) { return reset_device(a), ovl(); }}},
     {"use", {1, [](arguments a, int) { return use_device(a), ovl(); }}},
+    {"profile", {1, [](arguments a, int n) { return run_profiled(a, std::max(n - 1, 0)); }}},
     {"wait", {0, [](arguments, int) { return finish_devices(), ovl(); }}},
     {"close", {0, [](arguments, int) { return close_devices(), ovl(); }}},
 };
@@ -101,6 +105,7 @@ void install(octave::interpreter &interpreter) {
   installed = true;
   register_kernel_type();
   register_image_types();
+  register_profile_type();
   const int array_type = register_array_type(interpreter.get_type_info());
   install_operators(interpreter.get_type_info(), array_type);
   install_widening(interpreter.get_type_info(), array_type);
@@ -124,5 +129,7 @@ DEFMETHOD_DLD(__switchcl__, interpreter, given, results,
   const auto found = given.empty() ? commands.end() : commands.find(name_in(given));
   if (found == commands.end()) misuse("__switchcl__ is private; see `help gpuArray`");
   if (given.length() <= found->second.least) misuse("too few arguments");
+  std::optional<labelled> operation;
+  if (found->first != "profile") operation.emplace(found->first);
   return found->second.run(after(given, 1), results);
 }

@@ -35,12 +35,14 @@ octave_value apply(octave_value::unary_op op, const octave_value &x) {
 // Octave's names for the operators are those of functions too.
 octave_value guarded(octave_value::binary_op op, const octave_value &x, const octave_value &y) {
   const std::string name = octave_value::binary_op_fcn_name(op);
+  const labelled operation(name);
   return attempt(
       name, [&] { return ovl(apply(op, x, y)); }, [&] { return run_on_host(name, ovl(x, y)); })(0);
 }
 
 octave_value guarded(octave_value::unary_op op, const octave_value &x) {
   const std::string name = octave_value::unary_op_fcn_name(op);
+  const labelled operation(name);
   return attempt(
       name, [&] { return ovl(apply(op, x)); }, [&] { return run_on_host(name, ovl(x)); })(0);
 }
@@ -55,6 +57,7 @@ factor adjoint(const octave_value &x) {
 // x' * y, or else x * y'.
 template <bool left> octave_value adjoint_product(base first, base second) {
   const octave_value x = borrow(first), y = borrow(second);
+  const labelled operation("mtimes");
   return attempt(
       "mtimes", [&] { return ovl(left ? product(adjoint(x), {y}) : product({x}, adjoint(y))); },
       [&] {

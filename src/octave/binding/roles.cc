@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <iterator>
 #include <map>
+#include <optional>
 #include <set>
 #include <sstream>
 
@@ -63,7 +64,8 @@ role role_of_topic(const std::string &topic) {
   return shown.count(topic) ? role::shows : kept.count(topic) ? role::keeps : role::tries;
 }
 
-role find_role(const std::string &directory) {
+// The user's own directories have none.
+std::optional<role> find_role(const std::string &directory) {
   namespace fs = std::filesystem;
   const auto real = [](const std::string &name) {
     return fs::path(octave::sys::canonicalize_file_name(name));
@@ -75,7 +77,14 @@ role find_role(const std::string &directory) {
     if (fs::exists(at / "packinfo", ignored))
       return fs::exists(at / "@gpuArray", ignored) ? role::keeps : role::packaged;
   }
-  return role::keeps;
+  return std::nullopt;
+}
+
+std::optional<role> known_role(const std::string &directory) {
+  static auto &known = *new std::map<std::string, std::optional<role>>;
+  if (directory.empty()) return std::nullopt;
+  const auto found = known.find(directory);
+  return found != known.end() ? found->second : known[directory] = find_role(directory);
 }
 
 } // namespace
@@ -85,11 +94,10 @@ bool always_keeps(const std::string &name) { return keeping.count(name); }
 bool maps_elements(const std::string &name) { return mapping.count(name); }
 
 role role_of_directory(const std::string &directory) {
-  static auto &known = *new std::map<std::string, role>;
-  if (directory.empty()) return role::keeps;
-  const auto found = known.find(directory);
-  return found != known.end() ? found->second : known[directory] = find_role(directory);
+  return known_role(directory).value_or(role::keeps);
 }
+
+bool is_installed(const std::string &directory) { return known_role(directory).has_value(); }
 
 role role_of(const octave_function &function, int results) {
   const std::string name = function.name();

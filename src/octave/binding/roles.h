@@ -18,6 +18,8 @@ enum class role {
 role role_of(const octave_function &function, int results);
 // Of the functions in a directory that are written in Octave, but for those known by name.
 role role_of_directory(const std::string &directory);
+// Whether it is Octave's own or a package's, this one included.
+bool is_installed(const std::string &directory);
 // Whether that is so whichever file defines it.
 bool always_keeps(const std::string &name);
 // Whether a built-in function of that name is one of those, like sin and int8, that map elements.

@@ -75,6 +75,7 @@ public:
   // ---- Indexing
 
   octave_value do_index_op(const octave_value_list &subscripts, bool) override {
+    const labelled operation("subsref");
     return attempt(
         "indexing", [&] { return ovl(index(held(), subscripts)); },
         [&] {
@@ -97,6 +98,7 @@ public:
     if (kinds != "(" && isempty()) // it may become a cell or a struct
       return download(held()).assign(octave_value::op_asn_eq, kinds, lists, value);
     if (kinds != "(") misuse("an assignment to a gpuArray takes one pair of parentheses");
+    const labelled operation("subsasgn");
     return attempt(
         "assignment", [&] { return ovl(switchcl::assign(held(), lists.front(), value)); },
         [&] {
