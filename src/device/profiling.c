@@ -36,18 +36,19 @@ static swcl_status finish(swcl_device *device, swcl_tap *tap, swcl_error *error)
   return status ? status : reading;
 }
 
-static void read_at_once(swcl_tap *tap) {
+// Waits for neither the device nor its lock.
+static void read_at_once(swcl_tap *tap, bool exits) {
   swcl_device *device = device_of(tap);
   if (device && !swcl_mutex_try(device->lock)) return;
-  swcl_error fault;
-  cl_int code = swcl_tap_read(tap);
-  if (code != CL_SUCCESS && swcl_fault_take(&fault) && device)
-    swcl_queue_keep_failure(device->queues, &fault);
+  if (exits)
+    swcl_tap_read_at_exit(tap);
+  else if (swcl_tap_read(tap) != CL_SUCCESS)
+    swcl_fault_clear();
   if (device) swcl_mutex_unlock(device->lock);
 }
 
 // Returns the first failure, and goes on past it.
-static swcl_status read_all(bool waits, swcl_error *error) {
+static swcl_status read_all(bool exits, swcl_error *error) {
   swcl_status first = SWCL_OK;
   swcl_error later;
   uint64_t age = UINT64_MAX;
@@ -55,10 +56,10 @@ static swcl_status read_all(bool waits, swcl_error *error) {
     swcl_device *device = device_of(tap);
     swcl_error *next = first ? &later : error;
     swcl_status status = SWCL_OK;
-    if (device && waits)
+    if (device && !exits)
       status = SWCL_WITH(device, next, finish(device, tap, next));
     else
-      read_at_once(tap);
+      read_at_once(tap, exits);
     if (!first && status != SWCL_CLOSED) first = status;
     swcl_device_release(device);
   }
@@ -69,7 +70,7 @@ static swcl_status read_all(bool waits, swcl_error *error) {
 static void let_go_if_last(void) {
   uint64_t age = UINT64_MAX;
   for (swcl_tap *tap; !swcl_profiling() && (tap = swcl_taps_next(&age, hold));) {
-    read_at_once(tap);
+    read_at_once(tap, false);
     swcl_device_release(device_of(tap));
   }
 }
@@ -82,25 +83,25 @@ swcl_status swcl_profile_begin(swcl_profile **profile, swcl_error *error) {
 }
 
 // A second call does nothing, so a lack of memory must not invite one.
-static swcl_status end(swcl_profile *profile, bool waits, swcl_error *error) {
+static swcl_status end(swcl_profile *profile, bool exits, swcl_error *error) {
   if (profile->ended) return SWCL_OK;
   int64_t ended = swcl_nanoseconds();
-  swcl_status status = read_all(waits, error);
+  swcl_status status = read_all(exits, error);
   if (!swcl_report_make(profile, ended) || !swcl_report_tabulate(profile)) {
     swcl_report_clear(profile);
     if (status == SWCL_OK) status = SWCL_NO_MEMORY(error);
   }
-  let_go_if_last();
+  if (!exits) let_go_if_last();
   return swcl_after_writing(status, error);
 }
 
 swcl_status swcl_profile_end(swcl_profile *profile, swcl_error *error) {
   SWCL_OPTIONAL(error);
-  return end(profile, true, error);
+  return end(profile, false, error);
 }
 
-swcl_status swcl_profile_end_at_once(swcl_profile *profile, swcl_error *error) {
-  return end(profile, false, error);
+swcl_status swcl_profile_end_at_exit(swcl_profile *profile, swcl_error *error) {
+  return end(profile, true, error);
 }
 
 void swcl_profile_release(swcl_profile *profile) {

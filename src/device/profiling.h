@@ -2,5 +2,5 @@
 
 #include "profile/report.h"
 
-// Ends a profile as swcl_profile_end does, but waits for neither a device nor its lock.
-swcl_status swcl_profile_end_at_once(swcl_profile *profile, swcl_error *error);
+// Does what swcl_profile_end does, from an exit handler. It waits for nothing.
+swcl_status swcl_profile_end_at_exit(swcl_profile *profile, swcl_error *error);

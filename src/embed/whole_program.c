@@ -53,7 +53,7 @@ static swcl_hold await_turn(void) {
 // A command that has not ended may wait for an event that nobody will now set.
 static void save(void) {
   swcl_error error;
-  swcl_status status = swcl_profile_end_at_once(profile, &error);
+  swcl_status status = swcl_profile_end_at_exit(profile, &error);
   if (status == SWCL_OK && swcl_profile_row_at(profile, 0)) {
     swcl_hold turn = await_turn();
     status = swcl_trace_save(profile, path, origin, true, &error);

@@ -55,7 +55,7 @@ static void begin_span(call *self) {
 
 static void end_span(const call *self, swcl_activity_kind kind) {
   swcl_label_span(kind, self->routine, self->start);
-  if (kind == SWCL_WAIT_RECORD) swcl_taps_note_wait();
+  if (kind == SWCL_WAIT_RECORD) swcl_taps_note_wait(!self->by.tap || !self->by.tap->number);
 }
 
 // Points `event` at the call's own if the profile needs one and the caller does not.

@@ -4,6 +4,8 @@
 #include "os/fork.h"
 #include "profile/label.h"
 
+#include <string.h>
+
 enum {
   MOST_PENDING = 16384,   // each holds memory of the driver's
   TIME_FOR_ONE = 1000000, // nanoseconds that must have passed for each command that is read early
@@ -23,8 +25,6 @@ static atomic_uint waits;
 
 static void forget_parents(void) { taps = NULL; }
 __attribute__((constructor)) static void watch_forks(void) { swcl_after_fork(forget_parents); }
-
-void swcl_taps_note_wait(void) { waits++; }
 
 static size_t count_in(const swcl_text *list) { return list->length / sizeof(pending); }
 
@@ -76,8 +76,10 @@ static cl_int read_one(const swcl_tap *tap, const pending *command, bool *runnin
   return code;
 }
 
+typedef enum { RELEASE_ENDED, RELEASE_ALL, RELEASE_NONE } releasing;
+
 // The list leaves the tap meanwhile, because other threads may queue more.
-static cl_int read_times(swcl_tap *tap, bool keeps_unfinished) {
+static cl_int read_times(swcl_tap *tap, releasing events) {
   swcl_recording_lock();
   swcl_text list = tap->pending;
   tap->pending = (swcl_text){0};
@@ -91,7 +93,7 @@ static cl_int read_times(swcl_tap *tap, bool keeps_unfinished) {
     cl_int code = wanted && !running ? read_one(tap, &commands[i], &running) : CL_SUCCESS;
     if (swcl_driver_died(code)) death = code;
     unfinished += running;
-    if (running && keeps_unfinished)
+    if (events == RELEASE_NONE || (running && events == RELEASE_ENDED))
       commands[kept++] = commands[i];
     else
       tap->cl->clReleaseEvent(commands[i].event);
@@ -113,7 +115,31 @@ static cl_int read_times(swcl_tap *tap, bool keeps_unfinished) {
   return death;
 }
 
-cl_int swcl_tap_read(swcl_tap *tap) { return read_times(tap, true); }
+cl_int swcl_tap_read(swcl_tap *tap) { return read_times(tap, RELEASE_ENDED); }
+
+// By now the thread's own variables have been destroyed, which every call into Oclgrind uses. A
+// release could take a context with it, after parts of its compiler have gone.
+void swcl_tap_read_at_exit(swcl_tap *tap) {
+  if (tap->number || !strstr(tap->label, "Oclgrind")) read_times(tap, RELEASE_NONE);
+}
+
+// A long pause gets a record, or users would take it for their own.
+static cl_int read_in_passing(swcl_tap *tap) {
+  int64_t start = swcl_nanoseconds();
+  cl_int code = swcl_tap_read(tap);
+  if (swcl_nanoseconds() - start > LEAST_SHOWN) swcl_label_span(SWCL_PROFILER_RECORD, "", start);
+  return code;
+}
+
+static bool is_foreign_and_pending(swcl_tap *tap) { return !tap->number && tap->pending.length; }
+
+// Such a program may close its driver or exit at any time, so its times are not left for later.
+void swcl_taps_note_wait(bool of_another_program) {
+  waits++;
+  uint64_t age = UINT64_MAX;
+  for (swcl_tap *tap; of_another_program && (tap = swcl_taps_next(&age, is_foreign_and_pending));)
+    if (read_in_passing(tap) != CL_SUCCESS) swcl_fault_clear();
+}
 
 cl_int swcl_tap_prepare(swcl_tap *tap, bool *after_wait) {
   swcl_recording_lock();
@@ -123,11 +149,7 @@ cl_int swcl_tap_prepare(swcl_tap *tap, bool *after_wait) {
   bool cheap = count && swcl_nanoseconds() - tap->last_read > (int64_t)count * TIME_FOR_ONE;
   bool due = (*after_wait && cheap) || count >= tap->unfinished + MOST_PENDING;
   swcl_recording_unlock();
-  if (!due) return CL_SUCCESS;
-  int64_t start = swcl_nanoseconds();
-  cl_int code = swcl_tap_read(tap);
-  if (swcl_nanoseconds() - start > LEAST_SHOWN) swcl_label_span(SWCL_PROFILER_RECORD, "", start);
-  return code;
+  return due ? read_in_passing(tap) : CL_SUCCESS;
 }
 
 static uint32_t track_of(swcl_tap *tap) {
@@ -160,7 +182,7 @@ void swcl_tap_add(swcl_tap *tap, swcl_activity record, const char *name, cl_even
 }
 
 void swcl_tap_close(swcl_tap *tap) {
-  if (read_times(tap, false) != CL_SUCCESS) swcl_fault_clear();
+  if (read_times(tap, RELEASE_ALL) != CL_SUCCESS) swcl_fault_clear();
   swcl_recording_lock();
   swcl_tap **link = &taps;
   while (*link && *link != tap) link = &(*link)->next;

@@ -33,7 +33,7 @@ typedef struct swcl_tap {
 bool swcl_driver_died(cl_int code);
 
 // Says that some wait for a device has ended.
-void swcl_taps_note_wait(void);
+void swcl_taps_note_wait(bool of_another_program);
 
 // Call before a command. It may read times, and returns a code only if the driver died meanwhile.
 // `after_wait` tells whether the queue may be idle.
@@ -45,6 +45,8 @@ void swcl_tap_add(swcl_tap *tap, swcl_activity record, const char *name, cl_even
 
 // Reads the times of the commands that have ended. Returns as swcl_tap_prepare does.
 cl_int swcl_tap_read(swcl_tap *tap);
+// The same, from an exit handler.
+void swcl_tap_read_at_exit(swcl_tap *tap);
 // The same, and lets go of the other commands. The tap may then be freed, or used again.
 void swcl_tap_close(swcl_tap *tap);
 
