@@ -21,6 +21,7 @@ local LEFT_OUT = {
   -- These load the library into programs that were built without a sanitizer.
   ["embed/run"] = { "clinfo", "no .icd file", "a program's calls", "the one best runtime",
     "ICD loader", "another loader" },
+  ["profile/run"] = { "own loader", "processes" },
   ["embed/source"] = true, ["harden/samples"] = true, ["install/install"] = true,
   ["release/c"] = true, ["release/octave"] = true,
   -- The sanitizer catches the signal.

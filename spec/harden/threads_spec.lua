@@ -26,6 +26,10 @@ describe("under ThreadSanitizer,", function()
     assert.equal("", host("plain_queues", "isolated:pocl callbacks waiting_threads"))
   end)
 
+  it("threads begin and end profiles, while devices work and close", function()
+    assert.equal("", host("profiles", "threads"))
+  end)
+
   it("forwarded calls reach their runtimes while the choice changes", function()
     assert.equal(("Oclgrind\n"):rep(3), host("routing", "oclgrind isolated:oclgrind oclgrind-rt"))
   end)

@@ -13,7 +13,7 @@ slow='/device/(conformance|limits|exhaustion)_|/(gemm|linalg)/random_|/gemm/fami
 slow="$slow|/linalg/(devices|first_use)_|/ops/(tilings|numpy)_|/isolate/(cases|suspend|stress)_"
 slow="$slow|/loader/(host|interleave|fork)_|/store/(cache|driver_cache)_|/fourier/"
 slow="$slow|/isolate/(table|listing|host)_|/store/reports_|/program/log_|/embed/run_|/ops/reduce_"
-slow="$slow|/tune/gemm_|/cli/probes_|/harden/samples_|/solvers/ratios_"
+slow="$slow|/tune/gemm_|/cli/probes_|/harden/samples_|/solvers/ratios_|/profile/run_"
 short='/lua/|/kernel/kernel_|/ops/shape_|/struct/struct_|/tune/tune_|/cli/build_'
 
 # The slow files start first, so that none is left running alone at the end.

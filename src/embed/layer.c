@@ -20,7 +20,7 @@ static const swcl_table layer = {
 
 // A loader passes on the calls whose slots are left empty. A second loader in the process is
 // refused, because an entry could not tell whose call it has.
-cl_int swcl_layer_start(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+cl_int swcl_start_layer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
                         const cl_icd_dispatch **dispatch_ret) {
   static atomic_bool taken;
   static swcl_dispatch dispatch;

@@ -7,5 +7,5 @@
 #include <switchcl/base.h>
 
 // Does the work of clInitLayer.
-SWCL_API cl_int swcl_layer_start(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
+SWCL_API cl_int swcl_start_layer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
                                  const cl_icd_dispatch **dispatch_ret);

@@ -174,11 +174,12 @@ int call_tracer(lua_State *L, const char *name);
 extern _Thread_local bool library_was_called;
 void add_tracing(lua_State *L);
 
-// ---- profile.c
+// ---- label.c
 
 // Tells a profile, if one is recording, which line makes the next call of the library.
 void label_call(lua_State *L);
-void add_profiles(lua_State *L);
+// For a file of the module's own to call, so that lines in its folder are passed over.
+int note_own_files(lua_State *L);
 
 // ---- The types, a file each, and the functions that they add to the module or to devices.
 
@@ -194,7 +195,7 @@ void add_images(lua_State *L), add_properties(lua_State *L), add_linking(lua_Sta
 void add_archives(lua_State *L);
 void add_structs(lua_State *L), add_struct_arrays(lua_State *L);
 void add_blas(lua_State *L), add_npy(lua_State *L), add_memory(lua_State *L);
-void add_pinned(lua_State *L);
+void add_pinned(lua_State *L), add_profiles(lua_State *L);
 void add_queues(lua_State *L), add_transfers(lua_State *L), add_pending_builds(lua_State *L);
 
 int device_handles(lua_State *L);

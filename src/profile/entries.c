@@ -42,25 +42,27 @@ static cl_int ask_about(call *self) {
     code = cl->clGetImageInfo(self->image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel, &pixel, NULL);
     self->bytes = pixel;
   }
-  if (self->kernel)
+  if (self->kernel && self->by.tap->kernel)
+    swcl_text_put(&self->name, self->by.tap->kernel);
+  else if (self->kernel)
     SWCL_QUERY_TEXT(code, &self->name, cl, clGetKernelInfo, self->kernel, CL_KERNEL_FUNCTION_NAME);
   return swcl_driver_died(code) ? code : CL_SUCCESS;
 }
 
-static void begin_span(call *self) {
+static void begin(call *self) {
   self->by = next;
   self->start = swcl_nanoseconds();
   depth++;
 }
 
-static void end_span(const call *self, swcl_activity_kind kind) {
-  swcl_label_span(kind, self->routine, self->start);
-  if (kind == SWCL_WAIT_RECORD) swcl_taps_note_wait(!self->by.tap || !self->by.tap->number);
+static cl_int end_wait(const call *self, cl_int code) {
+  swcl_label_span(SWCL_WAIT_RECORD, self->routine, self->start);
+  return code != CL_SUCCESS ? code : swcl_tap_waited(self->by.tap);
 }
 
 // Points `event` at the call's own if the profile needs one and the caller does not.
 static cl_int begin_command(call *self, cl_event **event) {
-  begin_span(self);
+  begin(self);
   swcl_tap *tap = self->by.tap;
   if (!tap) return CL_SUCCESS;
   cl_int code = swcl_tap_prepare(tap, &self->after_wait);
@@ -97,7 +99,7 @@ static cl_int record_command(call *self, cl_event *event) {
 
 static cl_int end_command(call *self, cl_event *event, cl_int code) {
   if (code == CL_SUCCESS && self->by.tap) code = record_command(self, event);
-  if (self->blocks) end_span(self, SWCL_WAIT_RECORD);
+  if (self->blocks) code = end_wait(self, code);
   swcl_text_free(&self->name);
   depth--;
   return code;
@@ -106,7 +108,8 @@ static cl_int end_command(call *self, cl_event *event, cl_int code) {
 // ---- The entries that are recorded, with the fields of their calls
 
 #define COMMAND(which, ...) ~, RUN_COMMAND, (.kind = SWCL_##which##_RECORD, __VA_ARGS__)
-#define SPAN(which) ~, RUN_SPAN, (.kind = SWCL_##which##_RECORD)
+#define WAIT ~, RUN_WAIT, ()
+#define BUILD ~, RUN_BUILD, ()
 
 #define TAP_clEnqueueNDRangeKernel COMMAND(KERNEL, .kernel = kernel)
 #define TAP_clEnqueueTask COMMAND(KERNEL, .kernel = kernel)
@@ -135,11 +138,11 @@ static cl_int end_command(call *self, cl_event *event, cl_int code) {
 #define TAP_clEnqueueSVMMap COMMAND(MAP, .blocks = blocking_map, .bytes = size)
 #define TAP_clEnqueueUnmapMemObject COMMAND(MAP, .bytes = 0)
 #define TAP_clEnqueueSVMUnmap COMMAND(MAP, .bytes = 0)
-#define TAP_clFinish SPAN(WAIT)
-#define TAP_clWaitForEvents SPAN(WAIT)
-#define TAP_clBuildProgram SPAN(COMPILE)
-#define TAP_clCompileProgram SPAN(COMPILE)
-#define TAP_clLinkProgram SPAN(COMPILE)
+#define TAP_clFinish WAIT
+#define TAP_clWaitForEvents WAIT
+#define TAP_clBuildProgram BUILD
+#define TAP_clCompileProgram BUILD
+#define TAP_clLinkProgram BUILD
 #define TAP_clCreateUserEvent ~, RUN_USER_EVENT, ()
 
 #define ITEMS(...) __VA_ARGS__
@@ -153,13 +156,17 @@ static cl_int end_command(call *self, cl_event *event, cl_int code) {
   errcode_ret = &code;                                                                             \
   type made = code ? NULL : (entry);                                                               \
   return swcl_made(made, end_command(&self, event, code), code_ret)
-#define RUN_SPAN(fields, shape, type, name, arguments)                                             \
-  call self = {#name, ITEMS fields};                                                               \
-  begin_span(&self);                                                                               \
+#define RUN_WAIT(fields, shape, type, name, arguments)                                             \
+  call self = {.routine = #name};                                                                  \
+  begin(&self);                                                                                    \
+  cl_int code = end_wait(&self, self.by.inner->name arguments);                                    \
+  return depth--, code
+#define RUN_BUILD(fields, shape, type, name, arguments)                                            \
+  call self = {.routine = #name};                                                                  \
+  begin(&self);                                                                                    \
   type result = self.by.inner->name arguments;                                                     \
-  end_span(&self, self.kind);                                                                      \
-  depth--;                                                                                         \
-  return result
+  swcl_label_span(SWCL_COMPILE_RECORD, #name, self.start);                                         \
+  return depth--, result
 #define RUN_PLAIN(fields, shape, type, name, arguments)                                            \
   SWCL_RETURN_##shape next.inner->name arguments
 #define RUN_USER_EVENT(...)                                                                        \

@@ -3,6 +3,7 @@
 #include "profile/busy.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
   swcl_profile_row about; // first, so that a pointer to it is one to the row
@@ -42,11 +43,16 @@ static size_t character_length(const unsigned char *text) {
   return length;
 }
 
+// Perfetto 52 shows an escape of the form \uXXXX as it is written, so that is the last resort.
 void swcl_put_readable(swcl_text *text, const char *string, bool for_json) {
+  static const char brief[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
   for (const unsigned char *at = (const unsigned char *)string; *at;) {
     size_t length = character_length(at);
     bool controls = *at < 0x20 || *at == 0x7F || (length == 2 && *at == 0xC2 && at[1] < 0xA0);
-    if (for_json && (controls || *at == '"' || *at == '\\'))
+    const char *escaped = for_json ? strchr(brief, *at) : NULL;
+    if (escaped)
+      swcl_text_format(text, "\\%c", letters[escaped - brief]);
+    else if (for_json && controls)
       swcl_text_format(text, "\\u%04x", at[length - 1]);
     else if (controls || !length)
       swcl_text_put(text, "\xEF\xBF\xBD");

@@ -133,23 +133,31 @@ static cl_int read_in_passing(swcl_tap *tap) {
 
 static bool is_foreign_and_pending(swcl_tap *tap) { return !tap->number && tap->pending.length; }
 
-// Such a program may close its driver or exit at any time, so its times are not left for later.
-void swcl_taps_note_wait(bool of_another_program) {
-  waits++;
+// Such a program may close its driver or exit at any time, so its times are not left for later. It
+// hears of a crash from each queue that had work.
+static void read_foreign(void) {
   uint64_t age = UINT64_MAX;
-  for (swcl_tap *tap; of_another_program && (tap = swcl_taps_next(&age, is_foreign_and_pending));)
+  for (swcl_tap *tap; (tap = swcl_taps_next(&age, is_foreign_and_pending));)
     if (read_in_passing(tap) != CL_SUCCESS) swcl_fault_clear();
+}
+
+cl_int swcl_tap_waited(swcl_tap *tap) {
+  waits++;
+  if (!tap || !tap->number) return read_foreign(), CL_SUCCESS;
+  swcl_recording_lock();
+  int64_t count = (int64_t)count_in(&tap->pending);
+  bool cheap = count && swcl_nanoseconds() - tap->last_read > count * TIME_FOR_ONE;
+  swcl_recording_unlock();
+  return cheap ? read_in_passing(tap) : CL_SUCCESS;
 }
 
 cl_int swcl_tap_prepare(swcl_tap *tap, bool *after_wait) {
   swcl_recording_lock();
-  size_t count = count_in(&tap->pending);
   *after_wait = tap->waits_seen != waits || tap->recording != swcl_recording_number;
   tap->waits_seen = waits;
-  bool cheap = count && swcl_nanoseconds() - tap->last_read > (int64_t)count * TIME_FOR_ONE;
-  bool due = (*after_wait && cheap) || count >= tap->unfinished + MOST_PENDING;
+  bool full = count_in(&tap->pending) >= tap->unfinished + MOST_PENDING;
   swcl_recording_unlock();
-  return due ? read_in_passing(tap) : CL_SUCCESS;
+  return full ? read_in_passing(tap) : CL_SUCCESS;
 }
 
 static uint32_t track_of(swcl_tap *tap) {

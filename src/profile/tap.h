@@ -12,10 +12,11 @@ typedef struct swcl_tap {
   // Its owner sets these, and zeroes the rest.
   const swcl_table *cl;
   cl_command_queue id;
-  void *device;      // switchcl's, or for another program's queue OpenCL's
-  const char *label; // of the device
-  uint32_t number;   // among the device's queues, from 1; 0 for another program's
-  bool has_timer;    // without one, each command is waited for and timed by the host
+  void *device;       // switchcl's, or for another program's queue OpenCL's
+  const char *label;  // of the device
+  uint32_t number;    // among the device's queues, from 1; 0 for another program's
+  bool has_timer;     // without one, each command is waited for and timed by the host
+  const char *kernel; // the name of the next to be launched, if its owner knows it
 
   // The recording's lock guards these.
   struct swcl_tap *next;
@@ -32,11 +33,10 @@ typedef struct swcl_tap {
 // its fault is left for the user. Any other is cleared.
 bool swcl_driver_died(cl_int code);
 
-// Says that some wait for a device has ended.
-void swcl_taps_note_wait(bool of_another_program);
-
-// Call before a command. It may read times, and returns a code only if the driver died meanwhile.
+// Call these after a wait that has succeeded, and before a command. Both may read times, and return
+// a code only if the driver died meanwhile. `tap` is NULL for another program's wait for events.
 // `after_wait` tells whether the queue may be idle.
+cl_int swcl_tap_waited(swcl_tap *tap);
 cl_int swcl_tap_prepare(swcl_tap *tap, bool *after_wait);
 // Records a command. It takes over the reference to `event`, which is NULL if the record has its
 // times or can get none.

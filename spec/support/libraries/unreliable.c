@@ -153,6 +153,7 @@ static size_t read_count;
 
 static cl_int tell_time(cl_event event, cl_profiling_info moment, size_t size, void *value,
                         size_t *size_ret) {
+  if (has_fault("timer-crash")) crash("lost track of time");
   for (size_t i = read_count; i-- > 0;)
     if (reads[i].event == event)
       return swcl_answer(moment < CL_PROFILING_COMMAND_END ? &reads[i].start : &reads[i].end,

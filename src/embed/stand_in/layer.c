@@ -20,7 +20,7 @@ cl_int CL_API_CALL clGetLayerInfo(cl_uint property, size_t size, void *value, si
 
 cl_int CL_API_CALL clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret,
                                const cl_icd_dispatch **dispatch_ret) {
-  return swcl_layer_start(count, target, count_ret, dispatch_ret);
+  return swcl_start_layer(count, target, count_ret, dispatch_ret);
 }
 
 cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target,
@@ -28,7 +28,7 @@ cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const cl_icd_dispatc
                                              const cl_icd_dispatch **dispatch_ret,
                                              const cl_ulong *properties) {
   if (properties && properties[0]) return CL_INVALID_PROPERTY;
-  return swcl_layer_start(count, target, count_ret, dispatch_ret);
+  return swcl_start_layer(count, target, count_ret, dispatch_ret);
 }
 
 cl_int CL_API_CALL clDeinitLayer(void) { return CL_SUCCESS; }
