@@ -60,7 +60,8 @@ local function finish(objects, ok, ...)
 end
 
 -- A to-be-closed variable keeps an error's traceback, and also works in an abandoned coroutine.
-local closing = compat.load "local objects <close>, body, keep = ... return body(keep)"
+local closing =
+  compat.load("local objects <close>, body, keep = ... return body(keep)", "=switchcl")
   or function(objects, body, keep) return finish(objects, pcall(body, keep)) end
 local CLOSES_ALL = { __close = close_all }
 

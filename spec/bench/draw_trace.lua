@@ -53,7 +53,8 @@ for i, key in ipairs { "operation", "wait", "kernel", "transfer" } do
 end
 
 print(('<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif"'
-  .. ' font-size="13"><rect width="100%%" height="100%%" fill="white"/>'):format(WIDTH, bottom + 28))
+  .. ' font-size="13"><rect width="100%%" height="100%%" fill="white"/>')
+  :format(WIDTH, bottom + 28))
 for tick = 0, 4 do
   local x = x_of(span * tick / 4)
   print(('<path d="M%.1f %dV%d" stroke="#d0d7de"/><text x="%.1f" y="18" text-anchor="middle">%g µs'

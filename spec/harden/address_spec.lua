@@ -21,9 +21,10 @@ local LEFT_OUT = {
   -- These load the library into programs that were built without a sanitizer.
   ["embed/run"] = { "clinfo", "no .icd file", "a program's calls", "the one best runtime",
     "ICD loader", "another loader" },
-  ["profile/run"] = { "own loader", "processes" },
   ["embed/source"] = true, ["harden/samples"] = true, ["install/install"] = true,
   ["release/c"] = true, ["release/octave"] = true,
+  -- Those too; and a forked child leaves its parent's records unfreed on purpose.
+  ["profile/run"] = { "own loader", "processes", "events and queues" },
   -- The sanitizer catches the signal.
   ["release/stored"] = { "repeats its crash" },
   -- Its hosts do not release what they make.

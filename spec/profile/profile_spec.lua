@@ -72,6 +72,15 @@ describe("cl.profile", function()
     end
   end)
 
+  it("gives the script's line for what the module's own Lua does", function()
+    local at
+    local report = cl.profile(function()
+      at = line() cl.tune { device = device, jobs = 1, params = { N = { 1 } }, args = {},
+        source = "kernel void k() {}", kernel = "k", launch = { global = 1 } }
+    end)
+    assert.equal(at, row(report, { kind = "kernel", name = "k" }).line)
+  end)
+
   it("calls a copy hidden only if nobody asked for it", function()
     local report = cl.profile(function()
       x:copy():assign(x)
@@ -203,10 +212,17 @@ describe("cl.profile", function()
       return fragile, faults.kernel(fragile, "sound"), faults.kernel(fragile, "crash")
     end
 
+    -- So late that the profiler reads its timers after the wait.
+    local function finish_late(fragile)
+      faults.host.sleep(0.02)
+      fragile:finish()
+    end
+
     it("keeps what came before and after, if the function handles it", function()
       local fragile, sound, crash = crashing()
       local report = cl.profile(function()
         faults.run(fragile, sound)
+        finish_late(fragile)
         expect.error("crash", function() faults.run(fragile, crash) end, "kernel 'crash'")
         assert.equal(1, faults.run(fragile, sound))
       end)
@@ -230,7 +246,7 @@ describe("cl.profile", function()
       raises(function() cl.profile(fragile.zeros, fragile, 1) end)
       cl.profile(function()
         local a = fragile:zeros(1)
-        raises(function() fragile:finish() end)
+        raises(function() finish_late(fragile) end)
         expect.error("lost", function() a:get(1) end)
       end)
     end)

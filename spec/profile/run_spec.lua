@@ -26,7 +26,9 @@ end
 
 local function on_queues(slices)
   local commands = {}
-  for _, slice in ipairs(slices) do commands[#commands + 1] = slice.track:find "^queue" and slice or nil end
+  for _, slice in ipairs(slices) do
+    commands[#commands + 1] = slice.track:find "^queue" and slice or nil
+  end
   return commands
 end
 
@@ -63,6 +65,13 @@ describe("switchcl run --profile", function()
         ["1 fill 96 X"] = 1, ["2 spin 0 X"] = 8, ["3 fill 8 X"] = 1, ["4 fill 4 i"] = 1 }, seen)
     end)
   end
+
+  it("follows a program that has threads and callbacks, and closes its runtime", function()
+    local slices, output = profiled("--runtime oclgrind",
+      program "plain_queues" .. " isolated:pocl callbacks waiting_threads")
+    assert.equal("", output)
+    assert.is_true(#where(slices, { track = "host thread 2" }) > 0)
+  end)
 
   it("outlives a crash of an isolated driver", function()
     local slices, output = profiled("--isolate --runtime " .. shell.quote(faults.UNRELIABLE),
@@ -106,7 +115,8 @@ describe("switchcl run --profile", function()
   end)
 
   it("does not start the program if the trace cannot be written", function()
-    local output, status = shell.run(("switchcl run --runtime oclgrind --profile %s -- echo started")
+    local output, status = shell.run(
+      ("switchcl run --runtime oclgrind --profile %s -- echo started")
       :format(shell.quote(shell.folder() .. "/missing/trace.json")))
     assert.equal(1, status)
     assert.matches("^switchcl: argument: cannot save [^\n]*No such file[^\n]*\n$", output)

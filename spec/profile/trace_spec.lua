@@ -9,7 +9,9 @@ local BAD = "\239\191\189" -- U+FFFD
 
 describe("a profile's trace", function()
   local x = devices.shared("oclgrind", false):ones(2)
-  local function from_file(name) return cl.profile(assert(load("(...):assign(1)", "@" .. name)), x) end
+  local function from_file(name)
+    return cl.profile(assert(load("(...):assign(1)", "@" .. name)), x)
+  end
 
   -- Each name, and how the trace and the table have it if not as it is.
   for _, case in ipairs {
@@ -17,7 +19,8 @@ describe("a profile's trace", function()
     { "caf\195\169 \226\130\172 \240\159\152\128" },
     { "a\nb\r\27[2J\127\194\155", table = ("a?b??[2J??"):gsub("%?", BAD) },
     { "caf\233", trace = "caf" .. BAD },
-    { "\192\175 \237\160\128 \244\144\128\128 \226\130", trace = ("?? ??? ???? ??"):gsub("%?", BAD) },
+    { "\192\175 \237\160\128 \244\144\128\128 \226\130",
+      trace = ("?? ??? ???? ??"):gsub("%?", BAD) },
     { "\195\169" .. ("d"):rep(254), trace = BAD .. ("d"):rep(254) },
   } do
     it(("keeps the name %s as text"):format(case[1]:sub(1, 20):gsub("[^ -~]", "?")), function()

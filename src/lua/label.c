@@ -18,6 +18,11 @@ int note_own_files(lua_State *L) {
   return 0;
 }
 
+// compat.lua loads a chunk under that name.
+static bool is_own(const char *source, const char *folder, size_t length) {
+  return strcmp(source, "=switchcl") == 0 || (folder && strncmp(source, folder, length) == 0);
+}
+
 // The line is that of the innermost function that is the script's own, and the name is what that
 // calls the function beneath it. Nothing here allocates, so no finalizer can close an object.
 void label_call(lua_State *L) {
@@ -29,7 +34,7 @@ void label_call(lua_State *L) {
   lua_Debug frame;
   for (int level = 0; !file && lua_getstack(L, level, &frame); level++) {
     lua_getinfo(L, "Sln", &frame);
-    if (frame.currentline > 0 && !(own && strncmp(frame.source, own, length) == 0))
+    if (frame.currentline > 0 && !is_own(frame.source, own, length))
       file = frame.source[0] == '@' ? frame.source + 1 : frame.short_src;
     else if (frame.name && strcmp(frame.name, "pcall") != 0 && strcmp(frame.name, "xpcall") != 0)
       name = frame.name;

@@ -143,7 +143,7 @@ uint32_t swcl_label_record(swcl_recording *recording, swcl_activity record, cons
 }
 
 void swcl_label_span(swcl_activity_kind kind, const char *name, int64_t since) {
-  if (kind == SWCL_WAIT_RECORD && swcl_waits_are_ours) return;
+  if (kind != SWCL_COMPILE_RECORD && swcl_waits_are_ours) return;
   swcl_activity record = {since, swcl_nanoseconds(), .kind = (uint8_t)kind, .timed = true};
   swcl_recording *recording = swcl_recording_lock();
   if (recording) {

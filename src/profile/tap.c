@@ -167,9 +167,10 @@ static uint32_t track_of(swcl_tap *tap) {
     tap->next = taps;
     taps = tap;
   }
-  if (tap->recording != swcl_recording_number)
-    tap->track = swcl_recording_track(tap->device, tap->label, tap->number);
+  if (tap->recording == swcl_recording_number) return tap->track;
   tap->recording = swcl_recording_number;
+  tap->last_read = swcl_nanoseconds();
+  tap->track = swcl_recording_track(tap->device, tap->label, tap->number);
   return tap->track;
 }
 
