@@ -10,6 +10,7 @@ local cl = {
   open = core.open,
   wrap_queue = core.wrap_queue,
   now = core.now,
+  profile = core.run_profiled,
   elementwise = core.elementwise,
   gemm = core.gemm,
   explain_gemm = core.explain_gemm,
@@ -24,6 +25,7 @@ local cl = {
   clear_cache = core.clear_cache,
 }
 
+core.note_own_files()
 core.array.metatable.__tostring = require "switchcl.display"
 
 for name, operation in pairs(core.functions) do cl[name] = operation end

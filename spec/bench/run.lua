@@ -1,7 +1,7 @@
 -- make bench BENCH="NAME ARGUMENT...": runs one benchmark of this folder, or all.
 local NAMES = { "gemm", "shapes", "split", "blas", "solvers", "arrays", "cold_start", "launch",
   "isolation", "transfers", "forwarding", "octave", "fourier", "fusion", "growth", "indexing",
-  "making", "octave_examples" }
+  "making", "octave_examples", "profiling" }
 
 -- `tiles` only feeds a fit, so it runs only by name.
 local chosen = table.remove(arg, 1)

@@ -23,6 +23,8 @@ local LEFT_OUT = {
     "ICD loader", "another loader" },
   ["embed/source"] = true, ["harden/samples"] = true, ["install/install"] = true,
   ["release/c"] = true, ["release/octave"] = true,
+  -- Those too; and a forked child leaves its parent's records unfreed on purpose.
+  ["profile/run"] = { "own loader", "processes", "events and queues" },
   -- The sanitizer catches the signal.
   ["release/stored"] = { "repeats its crash" },
   -- Its hosts do not release what they make.

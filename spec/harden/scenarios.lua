@@ -403,6 +403,16 @@ scenario("keeping records and verdicts", function(device)
   end
 end)
 
+-- A record or a time for which there is no room is left out, so only the work's result is compared.
+scenario("profiling", function(device)
+  local a = matrix(device)
+  return function()
+    local report, elements = cl.profile(function() return a:t():to_table() end)
+    report:save(folder .. "/trace.json")
+    return { elements, type(report.rows), type(report.totals), tostring(report):match " in all" }
+  end
+end)
+
 -- The rest of the tuner, like the commands, is Lua over the calls above.
 scenario("helping the tuner", function()
   return function()

@@ -62,6 +62,12 @@ swcl_status swcl_device_add_queue(swcl_device *device, cl_command_queue given, s
   queue->id = id;
   queue->device = device;
   queue->first = device->queues;
+  queue->tap = (swcl_tap){cl,
+                          id,
+                          device,
+                          device->about.label,
+                          queue->number + 1,
+                          .has_timer = device->about.info.has_timer};
   queue->has_wait_lists = device->traits.fills; // both came with OpenCL 1.2
   queue->watches =
       !device->about.options.isolate && swcl_needs_watching(device->about.info.platform);
@@ -209,7 +215,8 @@ swcl_status swcl_device_owns(const swcl_device *device, const swcl_device *owner
 static void shut_down(swcl_device *device) {
   const swcl_table *cl = device->cl;
   swcl_exit_forget(device);
-  if (device->prints || device->pinned_count || !device->about.options.isolate) {
+  if (device->prints || device->pinned_count || !device->about.options.isolate ||
+      swcl_profiling()) {
     swcl_device_set_patience(device, device->prints ? 10 : 1);
     for (swcl_queue *queue = device->queues; queue; queue = queue->next) cl->clFinish(queue->id);
   }
@@ -218,6 +225,7 @@ static void shut_down(swcl_device *device) {
   device->resources = NULL;
   swcl_attachments_close(&device->attachments, device);
   for (swcl_queue *queue = device->queues; queue; queue = queue->next) {
+    swcl_tap_close(&queue->tap);
     swcl_queue_reset(queue);
     free(queue->unheard);
     queue->unheard = NULL;

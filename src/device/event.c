@@ -83,7 +83,8 @@ static swcl_status measure(swcl_event *event, double *seconds, swcl_error *error
   *seconds = kernels->first ? event->ended - event->began : 0;
   if (!kernels->first || !device->about.info.has_timer) return SWCL_OK;
   cl_ulong start = 0, stop = 0;
-  swcl_status waited = SWCL_CALL(device->cl, error, clWaitForEvents, 1, &kernels->last);
+  swcl_status waited =
+      SWCL_CALL(swcl_tap_table(&event->queue->tap), error, clWaitForEvents, 1, &kernels->last);
   SWCL_TRY(swcl_queue_check(event->queue, error));
   SWCL_TRY(waited);
   SWCL_TRY(SWCL_CALL(device->cl, error, clGetEventProfilingInfo, kernels->first,
@@ -189,8 +190,8 @@ static swcl_status await(swcl_event *event, swcl_error *error) {
     return SWCL_FAIL(error, SWCL_LOST, "the work was lost when the driver of %s stopped",
                      event->resource.device->about.label);
   }
-  swcl_status waited =
-      SWCL_CALL(event->queue->cl, error, clWaitForEvents, 1, &event->commands.last);
+  swcl_status waited = SWCL_CALL(swcl_tap_table(&event->queue->tap), error, clWaitForEvents, 1,
+                                 &event->commands.last);
   if (waited != SWCL_OK) let_transfer_end(event);
   SWCL_TRY(swcl_queue_check(event->queue, error));
   return swcl_after_writing(waited, error);

@@ -22,8 +22,10 @@ static void finish_all(void) {
   if (!swcl_mutex_try(&lock)) return;
   for (swcl_device *device = watched; device; device = device->next_watched) {
     if (!swcl_mutex_try(device->lock)) continue;
-    for (const swcl_queue *queue = device->queues; queue; queue = queue->next)
+    for (swcl_queue *queue = device->queues; queue; queue = queue->next) {
       device->cl->clFinish(queue->id);
+      swcl_tap_read(&queue->tap);
+    }
     swcl_mutex_unlock(device->lock);
   }
   swcl_mutex_unlock(&lock);

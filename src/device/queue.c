@@ -53,11 +53,13 @@ swcl_status swcl_queue_kernel(swcl_queue *queue, cl_kernel kernel, const char *n
                               const swcl_range *range, cl_event *result, swcl_error *error) {
   const swcl_table *cl = queue->cl;
   bool paced = ++queue->launches % PACE == 0;
-  if (paced && queue->pace) SWCL_TRY(SWCL_CALL(cl, error, clWaitForEvents, 1, &queue->pace));
+  if (paced && queue->pace)
+    SWCL_TRY(SWCL_CALL(swcl_tap_table(&queue->tap), error, clWaitForEvents, 1, &queue->pace));
   bool shifted = range->offset[0] || range->offset[1] || range->offset[2];
   cl_event event = NULL;
-  SWCL_TRY(SWCL_CALL(cl, error, clEnqueueNDRangeKernel, queue->id, kernel, (cl_uint)range->rank,
-                     shifted ? range->offset : NULL, range->global,
+  queue->tap.kernel = name;
+  SWCL_TRY(SWCL_CALL(swcl_tap_table(&queue->tap), error, clEnqueueNDRangeKernel, queue->id, kernel,
+                     (cl_uint)range->rank, shifted ? range->offset : NULL, range->global,
                      range->group[0] ? range->group : NULL, 0, NULL,
                      result || paced || queue->stretches || queue->watches ? &event : NULL));
   swcl_status status = swcl_after_writing(submit(queue, event, paced, error), error);
@@ -87,7 +89,7 @@ swcl_status swcl_queue_transferred(swcl_queue *queue, cl_int code, const char *r
 
 swcl_status swcl_queue_start(swcl_queue *queue, const swcl_transfer *transfer,
                              swcl_stretch *stretch, swcl_error *error) {
-  const swcl_table *cl = queue->cl;
+  const swcl_table *cl = swcl_tap_table(&queue->tap);
   const char *routine = transfer->into ? "clEnqueueReadBuffer" : "clEnqueueWriteBuffer";
   cl_event event = NULL;
   cl_int code =
@@ -96,6 +98,7 @@ swcl_status swcl_queue_start(swcl_queue *queue, const swcl_transfer *transfer,
                                     transfer->size, transfer->into, 0, NULL, &event)
           : cl->clEnqueueWriteBuffer(queue->id, transfer->memory, CL_FALSE, transfer->offset,
                                      transfer->size, transfer->from, 0, NULL, &event);
+  cl = queue->cl;
   SWCL_TRY(swcl_check(code, routine, error));
   stretch->last = event;
   SWCL_TRY(hold(cl, &stretch->first, event, error));
@@ -150,7 +153,8 @@ swcl_status swcl_queue_check(swcl_queue *queue, swcl_error *error) {
 swcl_status swcl_queue_finish(swcl_queue *queue, swcl_error *error) {
   queue->released = queue->launches = queue->transfers = 0;
   let_go(queue->cl, &queue->pace);
-  SWCL_TRY(swcl_after_writing(SWCL_CALL(queue->cl, error, clFinish, queue->id), error));
+  SWCL_TRY(swcl_after_writing(SWCL_CALL(swcl_tap_table(&queue->tap), error, clFinish, queue->id),
+                              error));
   forget_turns(queue);
   return swcl_queue_check(queue, error);
 }

@@ -5,6 +5,7 @@
 #include "device/pool.h"
 #include "loader/fault.h"
 #include "loader/watch.h"
+#include "profile/entries.h"
 
 #include <switchcl/queue.h>
 
@@ -45,6 +46,8 @@ struct swcl_queue {
   cl_event pace, transfer;    // the last is SWCL_TRANSFER's
   size_t launches, transfers; // since the queue was last empty
   swcl_error *unheard;        // a failure that an event has found, and nobody has been told of
+
+  swcl_tap tap; // commands and waits go through swcl_tap_table, so that a profile sees them
 };
 
 // Lets go of the events and the buffers that it keeps, as after its driver has stopped.
@@ -58,8 +61,9 @@ swcl_status swcl_queue_admit_transfer(swcl_queue *queue, swcl_error *error);
 // Calls an entry that queues a transfer, given its arguments between the queue and the wait list.
 #define SWCL_TRANSFER(queue, error, routine, ...)                                                  \
   swcl_queue_transferred(queue,                                                                    \
-                         (queue)->cl->routine((queue)->id, __VA_ARGS__, 0, NULL,                   \
-                                              (queue)->watches ? &(queue)->transfer : NULL),       \
+                         swcl_tap_table(&(queue)->tap)                                             \
+                             ->routine((queue)->id, __VA_ARGS__, 0, NULL,                          \
+                                       (queue)->watches ? &(queue)->transfer : NULL),              \
                          #routine, error)
 swcl_status swcl_queue_transferred(swcl_queue *queue, cl_int code, const char *routine,
                                    swcl_error *error);

@@ -1,5 +1,6 @@
 // The checks that every back end shares, the cases that need none, and the staging of operands that
 // BLAS cannot describe.
+#include "array/weight.h"
 #include "gemm/batches.h"
 #include "gemm/native.h"
 #include "gemm/select.h"
@@ -208,6 +209,7 @@ static swcl_status gemm(const swcl_array *a, const swcl_array *b, const swcl_arr
 swcl_status swcl_gemm(const swcl_array *a, const swcl_array *b, swcl_array *c,
                       const swcl_gemm_options *options, swcl_error *error) {
   SWCL_OPTIONAL(error);
+  SWCL_PROFILED("gemm", swcl_weight(a) + swcl_weight(b) + swcl_weight(c));
   return SWCL_WITH(swcl_device_of(a), error, gemm(a, b, c, options, error));
 }
 

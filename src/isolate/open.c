@@ -9,6 +9,7 @@
 #include "isolate/session.h"
 #include "isolate/table.h"
 #include "os/environment.h"
+#include "profile/foreign.h"
 
 #include <stdlib.h>
 
@@ -36,6 +37,7 @@ static swcl_status await(swcl_runtime *runtime, double patience, swcl_error *err
 static void close_session(swcl_runtime *runtime) {
   swcl_session *session = (swcl_session *)runtime;
   if (swcl_is_inherited(session)) return;
+  swcl_foreign_let_go();
   swcl_callbacks_stop(session);
   swcl_link_destroy(&session->link);
   swcl_link_destroy(&session->compiler);

@@ -1,5 +1,6 @@
 #include "kernel/kernel.h"
 
+#include "array/weight.h"
 #include "kernel/program.h"
 #include "program/grid.h"
 
@@ -167,6 +168,7 @@ swcl_status swcl_kernel_launch(swcl_kernel *kernel, const swcl_range *range,
                                const swcl_argument *arguments, size_t count, swcl_event **event,
                                swcl_error *error) {
   SWCL_OPTIONAL(error);
+  SWCL_PROFILED(kernel->info.name, swcl_weight_of_arguments(arguments, count));
   return SWCL_WITH(kernel->resource.device, error,
                    launch(kernel, *range, arguments, count, event, error));
 }

@@ -1,5 +1,6 @@
 // The checks of a BLAS routine's operands and options, and reference BLAS's rules for empty sizes
 // and zero factors.
+#include "array/weight.h"
 #include "base/options.h"
 #include "linalg/clblast/operation.h"
 #include "linalg/native.h"
@@ -209,6 +210,7 @@ static swcl_status enter(const char *name, swcl_array *const *operands, size_t c
   if (count + (result != NULL) != routine->about.count || (result && !routine->about.makes_result))
     return SWCL_FAIL(error, SWCL_ARGUMENT, "%s takes %zu arrays, not %zu", name,
                      routine->about.count, count);
+  SWCL_PROFILED(result ? "zeros" : name, result ? 0 : swcl_weight_of_arrays(operands, count));
   swcl_status status = SWCL_WITH(swcl_device_of(operands[0]), error,
                                  result ? make_result(routine, operands, settings, result, error)
                                         : run(routine, operands, settings, error));

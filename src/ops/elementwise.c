@@ -1,6 +1,7 @@
 // Runs an expression over broadcast arrays. The built-in operations are expressions of one call.
 #include "ops/elementwise.h"
 
+#include "array/weight.h"
 #include "ops/call.h"
 #include "ops/map.h"
 #include "ops/rows.h"
@@ -205,7 +206,9 @@ swcl_status swcl_expression_run_along(const swcl_expression *expression, const u
 swcl_status swcl_expression_run(const swcl_expression *expression, const swcl_operand *operands,
                                 size_t count, swcl_array **made, swcl_error *error) {
   SWCL_OPTIONAL(error);
-  return swcl_expression_run_along(expression, NULL, operands, count, made, error);
+  SWCL_PROFILED_HELPER("expression", swcl_weight_of_operands(operands, count));
+  swcl_status status = swcl_expression_run_along(expression, NULL, operands, count, made, error);
+  return swcl_weigh_results(profiled, status, made, count);
 }
 
 // With `function` NULL, it only converts its one operand.

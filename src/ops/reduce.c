@@ -1,5 +1,6 @@
 // A reduction is one or more passes of kernels/reduce.cl. A pass cuts each output's terms into
 // chunks; with more than one, it leaves a state for each, and the next pass reduces those.
+#include "array/weight.h"
 #include "base/embed.h"
 #include "ops/reductions.h"
 
@@ -89,6 +90,7 @@ swcl_status swcl_reduce(const char *reduction, const swcl_array *a, const swcl_a
                         swcl_error *error) {
   SWCL_OPTIONAL(error);
   const swcl_reduce_options defaults = {0};
+  SWCL_PROFILED_HELPER("reduce", swcl_weight(a) + swcl_weight(b));
   return SWCL_WITH(swcl_device_of(a), error,
                    reduce(reduction, a, b, options ? options : &defaults, result, error));
 }

@@ -1,6 +1,7 @@
 // A running reduction, by kernels/scan.cl or group_scan.cl. A long line is cut into chunks: one
 // pass totals each, the totals are scanned in the same way, and a last pass starts each chunk from
 // those before it. A long sum takes one pass of chained_scan.cl where the device allows.
+#include "array/weight.h"
 #include "base/embed.h"
 #include "ops/reductions.h"
 
@@ -132,6 +133,7 @@ swcl_status swcl_scan(const char *reduction, const swcl_array *array,
                       const swcl_reduce_options *options, swcl_array **result, swcl_error *error) {
   SWCL_OPTIONAL(error);
   const swcl_reduce_options defaults = {0};
+  SWCL_PROFILED_HELPER("scan", 2 * swcl_weight(array));
   return SWCL_WITH(swcl_device_of(array), error,
                    scan(reduction, array, options ? options : &defaults, result, error));
 }

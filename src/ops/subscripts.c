@@ -1,4 +1,5 @@
 // Indexing by arrays: the public functions, and the rows of operations.def.
+#include "array/weight.h"
 #include "expr/loop.h"
 #include "ops/select.h"
 
@@ -61,15 +62,18 @@ swcl_status swcl_array_gather(const swcl_array *array, const swcl_subscript *sub
   SWCL_OPTIONAL(error);
   swcl_work work = {.device = swcl_device_of(array), .error = error};
   swcl_array picked = {0};
+  SWCL_PROFILED("take", swcl_weight(array));
   swcl_status status = SWCL_WITH(work.device, error,
                                  subscript(&work, array, subscripts, count, origin, NULL, &picked));
-  return swcl_work_finish(&work, status, &picked, 1, result);
+  return swcl_weigh_results(profiled, swcl_work_finish(&work, status, &picked, 1, result), result,
+                            1);
 }
 
 swcl_status swcl_array_scatter(swcl_array *array, const swcl_subscript *subscripts, size_t count,
                                int64_t origin, const swcl_operand *values, swcl_error *error) {
   SWCL_OPTIONAL(error);
   swcl_work work = {.device = swcl_device_of(array), .error = error};
+  SWCL_PROFILED("put", swcl_weight(array));
   swcl_status status = SWCL_WITH(work.device, error,
                                  subscript(&work, array, subscripts, count, origin, values, NULL));
   return swcl_work_finish(&work, status, NULL, 0, NULL);

@@ -3,6 +3,7 @@
 #include "device/task.h"
 #include "loader/program.h"
 #include "os/file.h"
+#include "profile/label.h"
 #include "program/binary.h"
 #include "program/translate.h"
 #include "store/cache.h"
@@ -131,6 +132,7 @@ static swcl_status compile(swcl_device *device, const swcl_compile_request *requ
 
 swcl_status swcl_compile(swcl_device *device, const swcl_compile_request *request,
                          swcl_compiled *result, swcl_error *error) {
+  SWCL_COMPILING();
   swcl_text options = {0}, binary = {0};
   swcl_text_put(&options, swcl_text_string(&request->source->options));
   if (request->signatures)

@@ -339,6 +339,10 @@ api["transfer.wait"], api["transfer.to_table"] = { transfer }, { transfer }
 api["array.read_later"] = { matrix, optional(api["array.read_into"][2]) }
 api["array.write_later"] = { matrix, kind(cl.memory(16), P.string(), { { "short", "5" } }) }
 
+local profile = P.object(function() return (cl.profile(function() end)) end)
+api["cl.profile"], api["profile.close"] = { P.callback }, { P.open_or_closed(profile) }
+api["profile.save"] = { profile, kind(folder .. "/trace.json", P.text(), missing) }
+
 api["kernel.__call"] = { kernel, launch,
   P.mentioning("expected an array", P.second_array()),
   P.mentioning("expected a number", kind(1, P.integer, { { 1099511627776, "1099511627776" } })),
