@@ -35,4 +35,4 @@ local function trials_needed(seed)
   return limit + 1
 end
 
-for i = 4, #arg do print(trials_needed(math.tointeger(arg[i]))) end
+for i = 4, #arg do print(trials_needed(tonumber(arg[i]))) end

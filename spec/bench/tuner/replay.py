@@ -1,95 +1,71 @@
 """Counts the trials that switchcl and Kernel Tuner need to come within 5% of the optimum, both
-replaying a Kernel Tuner cache file that holds a whole measured space. See docs/tuning.md.
+replaying measured spaces from a clone of the benchmark hub. It prints the rows of the table in
+docs/tuning.md. With no SPACE it takes those that played no part in choosing the constants.
 
-usage: spec/support/env.sh python3 spec/bench/tuner/replay.py CACHE.json
+usage: spec/support/env.sh python3 spec/bench/tuner/replay.py HUB [SPACE...]
 """
-import itertools
+import gzip
 import json
+import os
 import pathlib
-import random
 import statistics
 import subprocess
 import sys
-import warnings
 
-import kernel_tuner
-import numpy
-from kernel_tuner.runners.simulation import SimulationRunner
+from rival import Rival
 
-SEEDS, LIMIT, MARGIN = range(1, 21), 400, 1.05
+LIMIT, MARGIN = 400, 1.05
+HEAT_SEEDS, SEEDS = range(1, 26), range(101, 132)  # to pick Kernel Tuner's strategy; to compare
+FOLDERS = ["cachefiles", "currently_unused/cachefiles/KernelTuner data"]
+OURS = [("forest", 1), ("forest", 8), ("bayesian", 1), ("annealing", 1)]  # a strategy, and its `jobs`
 
-
-class Reached(Exception):
-    pass
-
-
-class Measured:
-    def __init__(self, path):
-        self.path, self.file = path, json.loads(pathlib.Path(path).read_text())
-        self.names = self.file["tune_params_keys"]
-        self.params = {name: self.file["tune_params"][name] for name in self.names}
-        self.times = {key: isinstance(entry["time"], float) and entry["time"]
-                      for key, entry in self.file["cache"].items()}
-        self.target = MARGIN * min(filter(None, self.times.values()))
+# The constants of `forest` were chosen on these.
+TRAINING = """convolution_milo/A4000 convolution_milo/A6000 convolution_milo/W6600
+    dedispersion_milo/MI250X gemm/RTX_2080_Ti gemm/RTX_3060_laptop pnpoly/RTX_2080_Ti
+    pnpoly/RTX_Titan convolution/RTX_2080_Ti convolution/RTX_3090""".split()
+HELD_OUT = """convolution_milo/A100 convolution_milo/MI250X convolution_milo/W7800
+    dedispersion_milo/W6600 dedispersion_milo/W7800 gemm/RTX_3090 gemm/RTX_Titan
+    pnpoly/RTX_3060_laptop pnpoly/RTX_3090 convolution/RTX_3060_laptop
+    convolution/RTX_Titan""".split()
 
 
-def ours(measured, strategy, batch, seeds):
+def load(hub, space):
+    """A failed configuration has the time False. Some files give it a huge time instead."""
+    paths = [pathlib.Path(hub, folder, space + ".json.gz") for folder in FOLDERS]
+    text = gzip.decompress(next(filter(pathlib.Path.exists, paths), paths[0]).read_bytes()).decode()
+    is_open = text.rstrip().endswith(",")  # as Kernel Tuner leaves a cache that it may add to
+    file = json.loads(text.rstrip()[:-1] + "}}" if is_open else text)
+    names = file["tune_params_keys"]
+    times = {key: isinstance(entry["time"], float) and entry["time"] < 1e19 and entry["time"]
+             for key, entry in file["cache"].items()}
+    return {"names": names, "values": [file["tune_params"][name] for name in names],
+            "times": times, "target": MARGIN * min(filter(None, times.values()))}
+
+
+def ours(measured, strategy, jobs):
     script = pathlib.Path(__file__).with_suffix(".lua")
-    data = {"names": measured.names, "values": list(measured.params.values()),
-            "times": measured.times, "target": measured.target}
-    output = subprocess.check_output(["lua5.4", script, strategy, *map(str, [batch, LIMIT, *seeds])],
-                                     input=json.dumps(data), text=True)
+    command = [os.environ["SWITCHCL_LUA"], script, strategy, *map(str, [jobs, LIMIT, *SEEDS])]
+    output = subprocess.check_output(command, input=json.dumps(measured), text=True)
     return [int(line) for line in output.split()]
 
 
-def theirs(measured, strategy, seed):
-    """Only distinct configurations count as trials. A strategy that gives up is started again."""
-    seen, run = set(), SimulationRunner.run
-
-    def counting(runner, configurations, options):
-        configurations = list(configurations)
-        for configuration in configurations:
-            key = ",".join(map(str, configuration))
-            seen.add(key)
-            if len(seen) > LIMIT or (measured.times[key] and measured.times[key] <= measured.target):
-                raise Reached
-        return run(runner, configurations, options)
-
-    def is_measured(params):
-        return ",".join(str(params[name]) for name in measured.names) in measured.times
-
-    random.seed(seed)
-    numpy.random.seed(seed)
-    SimulationRunner.run = counting
-    try:
-        while True:
-            kernel_tuner.tune_kernel(
-                measured.file["kernel_name"], "__global__ void " + measured.file["kernel_name"],
-                measured.file["problem_size"], [], measured.params, restrictions=is_measured,
-                cache=measured.path, simulation_mode=True, quiet=True, strategy=strategy,
-                strategy_options={"max_fevals": LIMIT + 1})
-    except Reached:
-        return len(seen)
-    finally:
-        SimulationRunner.run = run
+def cell(counts):
+    median = statistics.median(counts)
+    return str(median) if median <= LIMIT else f"over {LIMIT}"
 
 
-def show(name, counts):
-    median, reached = statistics.median(counts), sum(count <= LIMIT for count in counts)
-    shown = f"{median:g}" if 2 * reached > len(counts) else f"over {LIMIT}"
-    print(f"{name:42} median {shown:>8}, reached by {reached} of {len(counts)} seeds", flush=True)
-
-
-def main(path):
-    warnings.simplefilter("ignore")
-    measured = Measured(path)
-    good = sum(bool(time) and time <= measured.target for time in measured.times.values())
-    print(f"{len(measured.times)} configurations, {good} within 5% of the optimum")
-    for strategy, batch in itertools.product(["bayesian", "annealing"], [1, 8]):
-        show(f"switchcl {strategy}, jobs = {batch}", ours(measured, strategy, batch, SEEDS))
-    for strategy in "genetic_algorithm", "simulated_annealing", "bayes_opt":
-        show(f"Kernel Tuner {strategy}", [theirs(measured, strategy, seed) for seed in SEEDS])
+def main(hub, *spaces):
+    for space in TRAINING if spaces == ("training",) else spaces or HELD_OUT:
+        measured = load(hub, space)
+        times, rival = measured["times"].values(), Rival(measured, LIMIT)
+        good = sum(bool(time) and time <= measured["target"] for time in times)
+        in_heat, strategy = rival.best(HEAT_SEEDS)
+        theirs = [rival.trials_needed(strategy, seed, LIMIT) for seed in SEEDS]
+        cells = [f"`{space}`", f"{good} of {len(times):,}",
+                 *(cell(ours(measured, *setting)) for setting in OURS),
+                 f"{cell(theirs)} ({in_heat})", f"`{strategy}`"]
+        print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

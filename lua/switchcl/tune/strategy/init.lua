@@ -4,11 +4,13 @@
 ---@class switchcl.Strategy
 ---@field propose fun(pending: switchcl.Point[]): switchcl.Point? `pending` are not yet timed
 ---@field learn (fun(point: switchcl.Point, time: number?))? a failed trial has no time
+---@field adopts boolean? whether it also learns from a journal's trials that it did not propose
 
 ---@type table<string, fun(pool: switchcl.Pool): switchcl.Strategy>
 local strategies = {
   annealing = require "switchcl.tune.strategy.annealing",
   bayesian = require "switchcl.tune.strategy.bayesian",
+  forest = require "switchcl.tune.strategy.forest",
 }
 
 function strategies.exhaustive(pool)
