@@ -34,7 +34,8 @@
 ---@field lock_file fun(file: file*): boolean
 ---@field may_write fun(bytes: string, file: file*?): boolean?, string?
 ---@field struct_value { metatable: table }
----@field compare fun(dtype: string, a: string, b: string, relative: number, absolute: number): ...
+---@field compare fun(dtype: string, a: string, b: string, rel: number, abs: number, nan: any): ...
+---@field total_difference fun(dtype: string, a: string, b: string): number
 ---@field typical_magnitude fun(dtype: string, bytes: string): number
 ---@field checksum fun(bytes: string): string 16 hexadecimal digits
 ---@field split_mix fun(seed: integer, step: integer): integer

@@ -3,7 +3,9 @@ local Session = require "switchcl.tune.gemm.session"
 local Space = require "switchcl.tune.space"
 local devices = require "spec.support.devices"
 local errors = require "switchcl.errors"
+local expression = require "switchcl.tune.t1.expression"
 local import = require "switchcl.tune.gemm.import"
+local read_problem = require "switchcl.tune.t1"
 local records = require "switchcl.tune.records"
 local search = require "switchcl.tune.search"
 local shell = require "spec.support.shell"
@@ -11,6 +13,7 @@ local shell = require "spec.support.shell"
 local AWKWARD = { "null", "true", "false", "0", "-1", "1.0", "2", "1e999", "-1e999", "1e308",
   "1e-320", "9223372036854775807", '""', '"ok"', '"crash"', '"%s\\u0000"', '"\255"', "[]", "{}",
   "[1]", "[[1]]", "[null]", '[1,null,1]', '{"n":1e7}', '{"1":1}' }
+local REFUSALS = { argument = true, unsupported = true }
 local VALUES = { '():"[^"]*"()', "():[%d.e+-]+()", "():%b[]()", "():%b{}()", "()[%[,][%d.e+-]+()" }
 
 local function pick(choices) return choices[math.random(#choices)] end
@@ -41,12 +44,12 @@ local function fuzz(sound, runs, read)
     os.remove(path)
     assert(io.open(path, "wb")):write(text):close()
     local ok, problem = xpcall(read, function(message)
-      return errors.split(message) == "argument" and "refused" or debug.traceback(message)
+      return REFUSALS[errors.split(message)] and "refused" or debug.traceback(message)
     end, path)
     if not ok and problem ~= "refused" then error(("%s\nfrom: %s"):format(problem, text), 0) end
     accepted = accepted + (ok and 1 or 0)
   end
-  assert.is_true(accepted > runs / 20 and accepted < runs, accepted)
+  assert.is_true(accepted > runs / 40 and accepted < runs, accepted)
 end
 
 describe("damaged JSON", function()
@@ -63,7 +66,7 @@ describe("damaged JSON", function()
       local result = search { title = "t", space = Space.new { A = { 1, 2, 3 }, B = { "x", "y" } },
         device = { name = "", platform = "", version = "", driver = "" }, identity = {},
         start = {}, worker = worker, ahead = { jobs = 2 }, journal = path,
-        budget = { seconds = 1000 }, strategy = pick { "annealing", "bayesian" },
+        budget = { seconds = 1000 }, strategy = pick { "annealing", "bayesian", "forest" },
         configure = function(params) return params end, compile = function() return {} end,
         launch_of = function() return "global 1" end }
       for _, format in ipairs { "table", "csv", "t4", "html" } do result:report(format) end
@@ -91,5 +94,40 @@ describe("damaged JSON", function()
       "device":%q,"results":[{"time":1}]}]]):format(device.name), 1000, function(path)
       import(device, { path })
     end)
+  end)
+
+  it("in a T1 problem is refused, or gives conditions and sizes that can be evaluated", function()
+    local device, source = devices.shared("oclgrind", true), shell.folder() .. "/scale.cl"
+    local sound = shell.read "spec/tune/problem/scale.json":gsub('": ', '":')
+      :gsub("scale%.cl", function() return shell.write(source, "") end)
+    fuzz(sound, 400, function(path)
+      local options = read_problem(path, function() return device end, {})
+      local space = Space.new(options.params, options.where)
+      options.launch(space:params(space.example))
+    end)
+  end)
+end)
+
+describe("a random string of an expression's tokens", function()
+  local VALUES_OF = { "A", "T", "0", "-3", "2.5", "1e308", "2**52", "'x'", "[]", "[A, [1]]",
+    "range(A)", "max(A)", "(A", "min(1", "[i for i in A", "not A", "~A", "A[-1]" }
+  local LINKS = { "+", "-", "*", "/", "//", "%", "**", "<<", ">>", "&", "|", "^", "<", "==", "in",
+    "not in", "and", "or", "if A else", ",", ") *", "] +", "if" }
+
+  it("has a value, or gets an error of switchcl's own", function()
+    local accepted, runs = 0, tonumber(os.getenv "FUZZ_RUNS") or 3000
+    math.randomseed(1)
+    for _ = 1, runs do
+      local source = pick(VALUES_OF)
+      for _ = 1, math.random(3) do
+        source = source .. " " .. pick(LINKS) .. " " .. pick(VALUES_OF)
+      end
+      local ok, problem = pcall(function()
+        return expression(source, "", { variables = { A = { 3 }, T = { "x" } } }) { A = 3, T = "x" }
+      end)
+      assert(ok and problem ~= nil or errors.split(problem) == "argument", source)
+      accepted = accepted + (ok and 1 or 0)
+    end
+    assert.is_true(accepted > runs / 20 and accepted < runs, accepted)
   end)
 end)

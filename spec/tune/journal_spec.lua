@@ -70,14 +70,34 @@ describe("a journal", function()
   end)
 
   it("leads a strategy that learns back to where it was", function()
-    local path = shell.folder() .. "/j"
-    local changes = { strategy = "bayesian", budget = { trials = 10 }, jobs = 2 }
-    tune(path, changes)
-    local whole = trials_in(path)
-    shell.write(path, shell.read(path):match(("[^\n]*\n"):rep(10)))
-    changes.jobs = 1
-    assert.equal(9, tune(path, changes).resumed)
-    assert.same(whole, trials_in(path))
+    for _, strategy in ipairs { "bayesian", "forest" } do
+      local path = shell.folder() .. "/j"
+      local changes = { strategy = strategy, budget = { trials = 10 }, jobs = 2 }
+      tune(path, changes)
+      local whole = trials_in(path)
+      shell.write(path, shell.read(path):match(("[^\n]*\n"):rep(10)))
+      changes.jobs = 1
+      assert.equal(9, tune(path, changes).resumed)
+      assert.same(whole, trials_in(path))
+    end
+  end)
+
+  it("teaches the default strategy every trial that another one chose", function()
+    local strategies, path = require "switchcl.tune.strategy", shell.folder() .. "/j"
+    tune(path, { strategy = "exhaustive", budget = { trials = 5 }, jobs = 1 })
+    local forest, learnt = strategies.forest, 0
+    finally(function() strategies.forest = forest end)
+    function strategies.forest(pool)
+      local strategy = forest(pool)
+      local learn = strategy.learn
+      function strategy.learn(...)
+        learnt = learnt + 1
+        learn(...)
+      end
+      return strategy
+    end
+    local result = tune(path, { budget = { trials = 6 } })
+    assert.same({ "forest", 5, 6, 6 }, { result.strategy, result.resumed, #result.trials, learnt })
   end)
 
   describe("that is complete", function()
@@ -124,6 +144,17 @@ describe("a journal", function()
       shell.write(path, contents:match(("[^\n]*\n"):rep(5)):sub(1, -20))
       assert.equal(3, tune(path, { budget = { trials = 4 } }).resumed)
       assert.equal(4, #trials_in(path))
+    end)
+
+    it("repeats a trial whose time cannot be true", function()
+      local lines = contents:match(("[^\n]*\n"):rep(5))
+      for _, change in ipairs { { '"time":[^,]*', '"time":2e-8' },
+        { '"time":[^,]*(.-)"samples":%b[]', '"time":1e-300%1"samples":[1e-300]' } } do
+        shell.write(path, (lines:gsub(change[1], change[2], 1)))
+        local again = tune(path, { budget = { trials = 4 } })
+        assert.equal(3, again.resumed)
+        assert.is_true(again.best.time > 1e-7)
+      end
     end)
 
     it("starts again if even its first line was torn", function()

@@ -141,6 +141,23 @@ describe("tuning records", function()
     assert.same({ 0, "gpu BM=32" }, { merge "0.001" })
   end)
 
+  it("never give way in a merge to a time that cannot be true, and replace one", function()
+    local _, record = save()
+    local function merge(seconds)
+      record.seconds, record.kernel = seconds, "gpu BM=32"
+      local tally = records.merge(shell.write(shell.folder() .. "/r", core.format_record(record)))
+      return core.read_records()[1].kernel, tally.problems[1]
+    end
+    for _, seconds in ipairs { "0", "-1", "1e-300", "-inf", "nan", "soon" } do
+      local kernel, problem = merge(seconds)
+      assert.equal(PLAN, kernel)
+      expect.text(problem, "cannot be true")
+    end
+    save { size = "9000x9000x9000", time = 1e-6 }
+    record.size = "9000x9000x9000"
+    assert.same({ "gpu BM=32" }, { merge "0.5" })
+  end)
+
   describe("from CLBlast's tuners", function()
     local XGEMM = "GEMMK=0 KREG=1 KWG=32 KWI=2 MDIMA=8 MDIMC=8 MWG=%d NDIMB=8 NDIMC=8 NWG=16 "
       .. "PRECISION=32 SA=0 SB=0 STRM=0 STRN=0 VWM=1 VWN=1"
@@ -160,7 +177,8 @@ describe("tuning records", function()
     end
 
     it("take each family's best, for products of any shape", function()
-      local output, status = import(file("xgemm_1", XGEMM:format(16), "9.5"),
+      local output, status = import(file("xgemm_11", XGEMM:format(64), "-1"),
+        file("xgemm_1", XGEMM:format(16), "9.5"), file("xgemm_12", XGEMM:format(64), "0.00"),
         file("xgemm_2", XGEMM:format(32), "8.25"), file("pad", PAD, "1"),
           file("xaxpy", "VW=1", "1"),
         file("gemm_routine", "XGEMM_MIN_INDIRECT_SIZE=1088", "0"))

@@ -1,6 +1,8 @@
 -- Spaces, strategies and measurement, on made-up times.
 local Pool = require "switchcl.tune.pool"
 local Space = require "switchcl.tune.space"
+local Trees = require "switchcl.tune.strategy.trees"
+local core = require "switchcl.core"
 local expect = require "spec.support.expect"
 local generator = require "switchcl.tune.random"
 local measure = require "switchcl.tune.measure"
@@ -80,7 +82,7 @@ end
 describe("the strategies that learn", function()
   it("come closer to the optimum than random search", function()
     local space, excess = cube(5), {}
-    for _, name in ipairs { "random", "annealing", "bayesian" } do
+    for _, name in ipairs { "random", "annealing", "bayesian", "forest" } do
       excess[name] = 0
       for seed = 1, 3 do
         excess[name] = excess[name] + select(2, explore(name, space, seed, 60)) - 1
@@ -88,13 +90,55 @@ describe("the strategies that learn", function()
     end
     assert.is_true(excess.annealing < excess.random)
     assert.is_true(excess.bayesian < excess.random / 3)
+    assert.is_true(excess.forest < excess.random / 3)
+  end)
+end)
+
+describe("what a seed gives", function()
+  -- As 0.1.0 gave them: the first trial, and the last.
+  for name, wanted in pairs { random = "10,3,8 5,10,7", annealing = "10,3,8 3,3,2",
+    bayesian = "10,3,8 3,2,5" } do
+    it("is as it was released, with " .. name, function()
+      local keys = explore(name, cube(3), 7, 15)
+      assert.equal(wanted, keys[1] .. " " .. keys[15])
+    end)
+  end
+
+  it("is the same by default, until the times have a say", function()
+    for _, space in ipairs { cube(3), cube(9) } do
+      local released, now = explore("bayesian", space, 7, 6), explore("forest", space, 7, 6)
+      assert.same(released, now)
+    end
+  end)
+end)
+
+describe("the forest", function()
+  it("learns that the product of two sizes is what matters", function()
+    local sizes, known = {}, {}
+    for i = 1, 8 do sizes[i] = math.floor(2 ^ i) end
+    local space = Space.new { X = sizes, Y = sizes }
+    for point in space:walk() do
+      local is_hidden = point[1] == 3 and point[2] >= 5
+      known[#known + 1] = not is_hidden
+        and { point = point, score = point[1] + point[2] <= 9 and 1 or 0 } or nil
+    end
+    local ratings = Trees.new(space, generator(1)):rate(known, { { 3, 5 }, { 3, 8 }, { 1, 1 } })
+    assert.is_true(ratings[1].mean > ratings[2].mean + 0.5)
+    assert.near(1, ratings[3].mean, 1e-9)
+    assert.near(0, ratings[3].deviation, 1e-6)
+  end)
+
+  it("takes strings, booleans, fractions and parameters with one value", function()
+    local space = Space.new { A = { "x", "y", 1 }, B = { true, false }, C = { 0.5, -2 },
+      D = { 3 } }
+    assert.equal(12, #explore("forest", space, 1, 100))
   end)
 end)
 
 describe("measuring", function()
   -- A device whose clock ticks in milliseconds, and a candidate that takes `seconds`.
   local function pair(seconds)
-    local clock, device = 0, {}
+    local clock, device = 0, { finish = function() end }
     function device.time(_, action)
       local start = clock
       action()
@@ -107,6 +151,44 @@ describe("measuring", function()
   it("repeats a launch that is too short for the clock, and never returns zero", function()
     assert.near(1e-4, measure.once(pair(1e-4)), 5e-5)
     expect.error("argument", function() measure.once(pair(0)) end, "took no time")
+  end)
+
+  describe("with a host that waits longer than the device's clock says", function()
+    local now, real_now
+    before_each(function()
+      now, real_now = 0, core.now
+      core.now = function() return now end
+    end)
+    after_each(function() core.now = real_now end)
+
+    -- Each launch takes `seconds`, of which the clock shows `shown`; each wait adds `delay(number)`.
+    local function once(seconds, shown, delay)
+      local device, launches, waits = { finish = function() end }, 0, 0
+      function device.time(_, action)
+        launches, waits = 0, waits + 1
+        action()
+        now = now + launches * seconds + delay(waits)
+        return { seconds = function() return launches * shown end, close = function() end }
+      end
+      return measure.once(device,
+        { reset = function() end, launch = function() launches = launches + 1 end })
+    end
+
+    it("refuses a time that cannot be true, and does not take long over it", function()
+      for _, shown in ipairs { 1e-6, 1e-12, 0, -1, 0 / 0, math.huge } do
+        for _, seconds in ipairs { 0.005, 0.3 } do
+          now = 0
+          expect.error("argument", function() once(seconds, shown, function() return 0 end) end,
+            "clock faulty")
+          assert.is_true(now < 2, now)
+        end
+      end
+    end)
+
+    it("believes a distant device, and one whose host was busy", function()
+      assert.equal(1e-6, once(1e-6, 1e-6, function() return 0.05 end))
+      assert.equal(1e-6, once(1e-6, 1e-6, function(wait) return wait == 1 and 2 or 0 end))
+    end)
   end)
 
   it("spends less on clear losers", function()

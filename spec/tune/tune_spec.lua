@@ -45,6 +45,30 @@ describe("the check of a result", function()
       statuses(tune { params = params, tolerance = { absolute = math.huge } }))
   end)
 
+  it("wants NaN just where the reference or the expected values have it", function()
+    local device = devices.shared("oclgrind", true)
+    local changes = { params = { V = { 0, 1, 2 } }, launch = { global = 1 },
+      args = { device:array { 4, -1 } }, expect = false, reference = { params = { V = 0 } },
+      source = [[kernel void twice(global float *x) {
+        x[0] = V == 1 ? NAN : sqrt(x[0]);
+        x[1] = V == 2 ? 0 : sqrt(x[1]);
+      }]] }
+    assert.same({ "ok", "wrong", "wrong" }, statuses(tune(changes)))
+    changes.expect, changes.reference = { { 2, 0 / 0 } }, nil
+    assert.same({ "ok", "wrong", "wrong" }, statuses(tune(changes)))
+  end)
+
+  it("takes a tolerance for one argument, and for the sum of the differences", function()
+    local wanted = {}
+    for i = 1, support.N do wanted[i] = 2 * i + 1.25 end
+    local function with(total)
+      return tune { expect = { wanted },
+        tolerance = { absolute = 0, [1] = { absolute = 0.5, total = total } } }.trials[1]
+    end
+    assert.equal("ok", with(16).status)
+    assert.equal("in argument 1, the differences add up to 16", with(15.9).reason)
+  end)
+
   it("starts each trial from the arguments as they were given", function()
     local device = devices.shared("oclgrind", true)
     local x = device:array({ 1, 2 }, "i64")
@@ -97,7 +121,7 @@ describe("cl.tune", function()
     local seen = {}
     local result = tune { params = large, budget = { trials = 9 }, start = { start },
       progress = function(state) seen[#seen + 1] = state end }
-    assert.same({ "bayesian", 9, start },
+    assert.same({ "forest", 9, start },
       { result.strategy, #result.trials, result.trials[1].params })
     assert.same({ 9, true, result.best },
       { seen[#seen].trials, seen[#seen].done, seen[#seen].best })
@@ -148,6 +172,19 @@ describe("the reports", function()
     local lines = result:report "csv"
     expect.text(lines, "trial,MODE,NOTE,WORK,status,seconds,checked,reason\r\n",
       '1,0,"\'=1+""<b>,""",1,ok,', "4,2,2.5,1,build,,true,")
+  end)
+
+  it("give no two columns one name", function()
+    local clashing = tune { params = { MODE = { 0 }, WORK = { 1 }, checked = { 1 }, reason = { 2 },
+      seconds = { 3 }, status = { 4 }, time = { 5 }, trial = { 6 }, param_trial = { 7 } },
+      source = "kernel void twice(global float *y, global float *x, global int *z) {}",
+      expect = false }
+    expect.text(clashing:report "csv", "trial,MODE,WORK,param_checked,param_trial,param_reason,"
+      .. "param_seconds,param_status,time,param_param_trial,status,seconds,checked,reason\r\n"
+      .. "1,0,1,1,7,2,3,4,5,6,ok,")
+    for _, format in ipairs { "table", "html" } do
+      expect.text(clashing:report(format), "param_time")
+    end
   end)
 
   it("hold every trial in T4, in milliseconds", function()

@@ -36,17 +36,28 @@ static inline double magnitude(double re, double im) {
   return __builtin_fabs(re) + __builtin_fabs(im);
 }
 
+static inline bool is_float(swcl_scalar scalar) {
+  return scalar.kind == SWCL_REAL || scalar.kind == SWCL_COMPLEX;
+}
+
+static inline double difference(swcl_scalar a, swcl_scalar b) {
+  if (is_float(a)) return magnitude(a.re - b.re, a.im - b.im);
+  uint64_t up = (uint64_t)a.integer - (uint64_t)b.integer;
+  bool above =
+      a.kind == SWCL_SIGNED ? a.integer > b.integer : (uint64_t)a.integer > (uint64_t)b.integer;
+  return (double)(above ? up : -up);
+}
+
 // Written so that NaN fails every test, and an infinity equals only itself.
 static inline bool is_close(swcl_scalar got, swcl_scalar wanted, double relative, double absolute) {
-  if (got.kind != SWCL_REAL && got.kind != SWCL_COMPLEX) {
-    uint64_t up = (uint64_t)got.integer - (uint64_t)wanted.integer;
-    bool above = got.kind == SWCL_SIGNED ? got.integer > wanted.integer
-                                         : (uint64_t)got.integer > (uint64_t)wanted.integer;
-    return (double)(above ? up : -up) <= absolute;
-  }
+  double off = difference(got, wanted);
+  if (!is_float(got)) return off <= absolute;
   if (got.re == wanted.re && got.im == wanted.im) return true;
-  double off = magnitude(got.re - wanted.re, got.im - wanted.im);
   return off <= DBL_MAX && off <= relative * magnitude(wanted.re, wanted.im) + absolute;
+}
+
+static inline bool is_nan(swcl_scalar scalar) {
+  return is_float(scalar) && (__builtin_isnan(scalar.re) || __builtin_isnan(scalar.im));
 }
 
 static void push_for_message(lua_State *L, swcl_scalar scalar) {
@@ -67,22 +78,40 @@ static int printable(lua_State *L) {
   return 1;
 }
 
-// (dtype, got, wanted, relative, absolute): how many elements differ, and for the first of them its
-// number from 1, its value and the value wanted, both as `printable` gives them.
+// (dtype, got, wanted, relative, absolute, nan_matches): how many elements differ, and for the
+// first of them its number from 1, its value and the value wanted, both as `printable` gives them.
 static int compare(lua_State *L) {
   swcl_dtype dtype = check_dtype(L, 1);
   elements got = check_elements(L, 2, dtype), wanted = check_elements(L, 3, dtype);
   double relative = luaL_checknumber(L, 4), absolute = luaL_checknumber(L, 5);
   luaL_argcheck(L, got.count == wanted.count, 3, "the lengths differ");
+  bool nan_matches = lua_toboolean(L, 6);
   size_t count = 0, first = 0;
-  for (size_t i = 0; i < got.count; i++)
-    if (!is_close(element(&got, i), element(&wanted, i), relative, absolute) && !count++) first = i;
+  for (size_t i = 0; i < got.count; i++) {
+    swcl_scalar a = element(&got, i), b = element(&wanted, i);
+    if (is_close(a, b, relative, absolute) || (nan_matches && is_nan(a) && is_nan(b))) continue;
+    if (!count++) first = i;
+  }
   lua_pushinteger(L, (lua_Integer)count);
   if (!count) return 1;
   lua_pushinteger(L, (lua_Integer)first + 1);
   push_for_message(L, element(&got, first));
   push_for_message(L, element(&wanted, first));
   return 4;
+}
+
+// (dtype, a, b): the sum of the differences between elements, leaving out those that are NaN.
+static int total_difference(lua_State *L) {
+  swcl_dtype dtype = check_dtype(L, 1);
+  elements a = check_elements(L, 2, dtype), b = check_elements(L, 3, dtype);
+  luaL_argcheck(L, a.count == b.count, 3, "the lengths differ");
+  double sum = 0;
+  for (size_t i = 0; i < a.count; i++) {
+    double off = difference(element(&a, i), element(&b, i));
+    if (!__builtin_isnan(off)) sum += off;
+  }
+  lua_pushnumber(L, sum);
+  return 1;
 }
 
 // (dtype, bytes): near the geometric mean of the finite, nonzero magnitudes, which a few huge ones
@@ -124,7 +153,10 @@ static int split_mix(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg compare_functions[] = {
-    {"compare", compare},     {"typical_magnitude", typical_magnitude},
-    {"checksum", checksum},   {"printable", printable},
-    {"split_mix", split_mix}, {0}};
+const luaL_Reg compare_functions[] = {{"compare", compare},
+                                      {"typical_magnitude", typical_magnitude},
+                                      {"checksum", checksum},
+                                      {"printable", printable},
+                                      {"split_mix", split_mix},
+                                      {"total_difference", total_difference},
+                                      {0}};

@@ -40,6 +40,45 @@ local function print_tuning(tuning)
   output.table(rows)
 end
 
+---@param search switchcl.TuneResult
+---@return table
+local function summarize(search)
+  return { title = search.title, trials = #search.trials, seconds = search.seconds,
+    best = search.best and { params = search.best.params, time = search.best.time } }
+end
+
+---@param search switchcl.TuneResult
+---@param stem string
+local function save_reports(search, stem)
+  for _, ending in ipairs { "html", "csv", "json" } do search:save(stem .. "." .. ending) end
+end
+
+--- `switchcl tune PROBLEM.json`
+---@param options table
+---@param keep function
+---@return integer status
+local function tune_problem(options, keep)
+  for _, name in ipairs { "dtype", "out", "math", "shape", "batch", "backend", "all" } do
+    if options[name] then errors.raise("argument", "--%s does not apply to a problem", name) end
+  end
+  local given, remarks = require "switchcl.tune.t1"(options.action,
+    function() return keep(open(options)) end,
+    { budget = (options.budget or options.trials)
+        and { seconds = options.budget, trials = options.trials },
+      timeout = options.timeout, strategy = options.strategy, seed = options.seed,
+      jobs = options.jobs, journal = options.journal })
+  for _, remark in ipairs(remarks) do io.stderr:write(remark, "\n") end
+  local search = cl.tune(given)
+  local summary = summarize(search)
+  summary.checked = search.checked
+  if options.json then output.json(summary) else output.line(tostring(search)) end
+  -- The kernel's name is added, as for GEMM, so that no report takes the place of the problem.
+  if options.report then
+    save_reports(search, options.report .. "-" .. search.title:gsub("[^%w_]", "-"))
+  end
+  return search.best and 0 or 1
+end
+
 ---@type table<string, fun(options: table, keep: function): integer?>
 local actions = {}
 
@@ -56,17 +95,14 @@ function actions.gemm(options, keep)
     local summaries = {}
     for i, search in ipairs(tuning.searches) do
       if not options.json then print(tostring(search) .. "\n") end
-      summaries[i] = { title = search.title, trials = #search.trials, seconds = search.seconds,
-        best = search.best and { params = search.best.params, time = search.best.time } }
+      summaries[i] = summarize(search)
     end
     tuning.searches = summaries
     if not options.json then print_tuning(tuning) end
   end
   if options.json then output.json(tunings) end
   for _, search in ipairs(options.report and searches or {}) do
-    for _, ending in ipairs { "html", "csv", "json" } do
-      search:save(("%s-%s.%s"):format(options.report, search.title:gsub(" ", "-"), ending))
-    end
+    save_reports(search, options.report .. "-" .. search.title:gsub(" ", "-"))
   end
 end
 
@@ -181,7 +217,8 @@ function actions.import(options, keep)
 end
 
 local ACTIONS_HELP = [[
-gemm: tune.
+gemm: tune the matrix product.
+PROBLEM.json: tune the kernel that this T1 file describes.
 explain: show the kernel and record for a product.
 list, export [NAME...], merge FILE..., forget NAME...: manage the records.
 import FILE...: take the JSON of CLBlast's tuners.]]
@@ -189,24 +226,29 @@ local ITEMS = { gemm = "none", explain = "none", list = "none", merge = "files",
 
 ---@type switchcl.Command
 return {
-  summary = "Tune GEMM, and manage the records that tuning leaves.",
+  summary = "Tune GEMM or a kernel of your own, and manage GEMM's records.",
 
   configure = function(parser)
-    parser:argument("action", ACTIONS_HELP, "gemm"):choices(text.keys(actions))
+    local names = table.concat(text.keys(actions), ",")
+    parser:argument("{" .. names .. "}|PROBLEM.json", ACTIONS_HELP, "gemm"):target "action"
+      :convert(function(word)
+        if actions[word] or word:find "[./\\]" then return word end
+        return nil, ("the action must be one of %s, or the path of a T1 file"):format(names)
+      end)
     parser:argument("items", "Files, or names of records."):args "*"
     parser:option("--runtime", "A name, an .icd file or a library (default: the best).")
     parser:option("--device", "The runtime's device, from 1."):convert(tonumber)
-    parser:option("--dtype", "The type of a and b.", "f32")
+    parser:option("--dtype", "The type of a and b (default: f32).")
     parser:option("--out", "The type of c, if it is another.")
     parser:option("--math", "exact or tf32.")
     parser:option("--shape", "N, or MxNxK (default: a few squares)."):convert(parse_shape)
     parser:option("--batch", "Products in a batch."):convert(tonumber)
-    parser:option("--backend", "auto (both), native or clblast.", "auto")
-    parser:option("--budget", "Seconds in all (default: 120)."):convert(tonumber)
+    parser:option("--backend", "auto (both, the default), native or clblast.")
+    parser:option("--budget", "Seconds in all (default: 120 for GEMM)."):convert(tonumber)
     parser:option("--trials", "Trials in all."):convert(tonumber)
     parser:option("--timeout", "Seconds for each build and each launch (default: 30).")
       :convert(tonumber)
-    parser:option("--strategy", "exhaustive, random, annealing or bayesian.")
+    parser:option("--strategy", "exhaustive, random, annealing, bayesian or forest.")
     parser:option("--seed", "For the strategy."):convert(tonumber)
     parser:option("--jobs", "Kernels to compile at once."):convert(tonumber)
     parser:option("--journal", "Keep journals in files that start so."):argname "<prefix>"
@@ -216,11 +258,13 @@ return {
   end,
 
   run = function(options, keep)
-    local takes = ITEMS[options.action]
+    local takes = ITEMS[options.action] or not actions[options.action] and "none"
     if takes and (takes == "files") ~= (#options.items > 0) then
       local wrong = takes == "files" and "needs a file" or "takes only options"
       errors.raise("argument", "%s %s", options.action, wrong)
     end
+    if not actions[options.action] then return tune_problem(options, keep) end
+    options.dtype, options.backend = options.dtype or "f32", options.backend or "auto"
     return actions[options.action](options, keep)
   end,
 }

@@ -30,18 +30,21 @@ end
 
 --- Takes tasks of compiler.lua, `jobs` at a time. A failure is left for the worker to find.
 ---@param tasks table[]
----@param seconds number
+---@param seconds number for each round of tasks
+---@param within number? seconds for them all; tasks that are not begun by then are left out
 ---@return table<integer, boolean> late the tasks that were stopped at the deadline
-function Ahead:compile(tasks, seconds)
-  local late = {}
+function Ahead:compile(tasks, seconds, within)
+  local late, due = {}, core.now() + (within or math.huge)
   for first = 1, self.jobs > 1 and #tasks > 1 and #tasks or 0, self.jobs do
+    if core.now() >= due then break end
     local literals, empty = {}, {}
     for i = 1, math.min(self.jobs, #tasks - first + 1) do
       literals[i], empty[i] = text.literal(tasks[first + i - 1]), "{}"
     end
     if self.opened < #empty then self.crew:run(self.chunk, empty, OPENING_SECONDS) end
     self.opened = math.max(self.opened, #empty)
-    local answers, in_time = self.crew:run(self.chunk, literals, seconds)
+    local answers, in_time = self.crew:run(self.chunk, literals,
+      math.min(seconds, due - core.now()))
     for i, answer in ipairs(answers) do late[first + i - 1] = not answer and not in_time end
   end
   return late

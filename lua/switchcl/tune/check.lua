@@ -13,6 +13,8 @@ local RELATIVE = {
 ---@class switchcl.Tolerance
 ---@field relative number?
 ---@field absolute number?
+---@field total number? for the sum of all the differences in an array
+---@field [integer] switchcl.Tolerance for one argument, instead of the rest
 
 ---@alias switchcl.Judge fun(values: any[], params: switchcl.Params): string? says what is wrong
 
@@ -35,11 +37,16 @@ function check.against(dtype, wanted, tolerance)
   local relative = tolerance.relative or RELATIVE[dtype] or 0
   local absolute = tolerance.absolute or relative * core.typical_magnitude(dtype, wanted)
   return function(array)
-    local count, first, got, right = core.compare(dtype, array:to_bytes(), wanted, relative,
-      absolute)
-    if count == 0 then return nil end
-    return ("%d of %d elements are wrong; number %d is %s, not %s"):format(count, array.size, first,
-      spell(got), spell(right))
+    local bytes = array:to_bytes()
+    local count, first, got, right = core.compare(dtype, bytes, wanted, relative, absolute, true)
+    if count > 0 then
+      return ("%d of %d elements are wrong; number %d is %s, not %s"):format(count, array.size,
+        first, spell(got), spell(right))
+    end
+    local total = tolerance.total and core.total_difference(dtype, bytes, wanted)
+    if total and total > tolerance.total then
+      return ("the differences add up to %s"):format(text.number("%.6g", total))
+    end
   end
 end
 
@@ -69,50 +76,88 @@ local function bytes_of(expected, snapshot, position, scratch)
     errors.raise("argument", "expect[%d] must be an array, a table or bytes that hold %s %s",
       position, table.concat(snapshot.shape, "x"), snapshot.dtype)
   end
-  if core.compare(snapshot.dtype, bytes, bytes, 0, 0) > 0 then
-    errors.raise("argument", "expect[%d] holds NaN, which no result can match", position)
-  end
   return bytes
 end
 
+--- Gives the check for one configuration.
+---@alias switchcl.JudgeMaker fun(args: switchcl.Arguments, params: switchcl.Params): switchcl.Judge
+
+--- Makes a test only once for each position and kind of array.
+---@param make fun(position: integer, snapshot: switchcl.Snapshot): function
+---@return fun(position: integer, snapshot: switchcl.Snapshot): function
+local function remembered(make)
+  local tests = {}
+  return function(position, snapshot)
+    local key = ("%d %s %d"):format(position, snapshot.dtype, snapshot.size)
+    tests[key] = tests[key] or make(position, snapshot)
+    return tests[key]
+  end
+end
+
 ---@param expect table<integer, any>
----@param arguments switchcl.Arguments
 ---@param tolerance switchcl.Tolerance
 ---@param scratch fun(): switchcl.Device
----@return switchcl.Judge
-function check.values(expect, arguments, tolerance, scratch)
-  local tests = {}
+---@return switchcl.JudgeMaker
+function check.values(expect, tolerance, scratch)
   if not next(expect) then
     errors.raise("argument", "expect is empty; leave it out to check nothing")
   end
-  for position, expected in pairs(expect) do
-    local snapshot = arguments.arrays[position]
-    if not snapshot then
-      errors.raise("argument", "expect[%s] does not name the position of an array in args",
-        position)
-    end
-    tests[position] = check.against(snapshot.dtype,
-      bytes_of(expected, snapshot, position, scratch), tolerance)
+  local function make(position, snapshot, expected)
+    local bytes = bytes_of(expected, snapshot, position, scratch)
+    return check.against(snapshot.dtype, bytes, tolerance[position] or tolerance)
   end
-  return each_argument(tests)
+  local fixed = remembered(function(at, snapshot) return make(at, snapshot, expect[at]) end)
+  return function(arguments, params)
+    local tests = {}
+    for position, expected in pairs(expect) do
+      local snapshot = arguments.arrays[position]
+      if not snapshot then
+        errors.raise("argument", "expect[%s] does not name the position of an array in args",
+          position)
+      end
+      tests[position] = type(expected) == "function" and make(position, snapshot, expected(params))
+        or fixed(position, snapshot)
+    end
+    return each_argument(tests)
+  end
 end
 
---- `results` are the arrays as a reference kernel left them. What it left alone must stay as it is.
----@param results table<integer, string>
----@param arguments switchcl.Arguments
+--- `results` are the arrays that a reference kernel wrote. The others must stay as they are.
+--- A result of another type is converted, and the coarser type decides the default tolerance.
+---@param results table<integer, switchcl.Snapshot>
 ---@param tolerance switchcl.Tolerance
----@return switchcl.Judge
-function check.reference(results, arguments, tolerance)
-  local tests = {}
-  for position, bytes in pairs(results) do
-    local snapshot = arguments.arrays[position]
-    local function is_unchanged(array)
-      return array:to_bytes() ~= bytes and "it wrote what the reference kernel leaves alone" or nil
+---@param scratch fun(): switchcl.Device
+---@return switchcl.JudgeMaker
+function check.reference(results, tolerance, scratch)
+  local against = remembered(function(position, snapshot)
+    local result, own = results[position], tolerance[position] or tolerance
+    local bytes = result.bytes
+    if snapshot.size ~= result.size then
+      local reason = "there are %d elements, and the reference has %d"
+      return function() return reason:format(snapshot.size, result.size) end
+    elseif snapshot.dtype ~= result.dtype then
+      bytes = scratch():from_bytes(bytes, { result.size }, result.dtype):cast(snapshot.dtype)
+        :to_bytes()
     end
-    tests[position] = bytes == snapshot.bytes and is_unchanged
-      or check.against(snapshot.dtype, bytes, tolerance)
+    local relative = math.max(RELATIVE[snapshot.dtype] or 0, RELATIVE[result.dtype] or 0)
+    return check.against(snapshot.dtype, bytes,
+      { relative = own.relative or relative, absolute = own.absolute, total = own.total })
+  end)
+  return function(arguments)
+    local tests = {}
+    for position in pairs(results) do
+      if not arguments.arrays[position] then
+        errors.raise("argument", "argument %d must be an array, as the reference's is", position)
+      end
+    end
+    for position, snapshot in pairs(arguments.arrays) do
+      tests[position] = results[position] and against(position, snapshot) or function(array)
+        if array:to_bytes() == snapshot.bytes then return nil end
+        return "it wrote what the reference kernel leaves alone"
+      end
+    end
+    return each_argument(tests)
   end
-  return each_argument(tests)
 end
 
 --- The usual test, `math.abs(x - y) > limit`, lets NaN pass; so it is looked for first.

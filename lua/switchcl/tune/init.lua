@@ -16,10 +16,11 @@ local text = require "switchcl.tune.text"
 ---@field params table<string, (number|string|boolean)[]>
 ---@field where (fun(params: switchcl.Params): any)?
 ---@field launch table|fun(params: switchcl.Params): table
----@field args any[]
+---@field args any[]|fun(params: switchcl.Params): any[] one in a list may be such a function too
 ---@field expect (table<integer, any>|fun(args: any[], params: switchcl.Params): any, any)?
----@field reference { source: string?, kernel: string?, params: switchcl.Params?, launch: any }?
+---@field reference table? with its own source, kernel, params, launch or args
 ---@field tolerance switchcl.Tolerance?
+---@field check_at table[]? options that change for each further size that a winner must pass
 ---@field start switchcl.Params[]? configurations to try first
 ---@field defines table<string, any>?
 ---@field include (string|string[])?
@@ -28,15 +29,31 @@ local text = require "switchcl.tune.text"
 
 local TYPES = {
   source = "string", kernel = "string", params = "table", where = "function?",
-  launch = "function|table", args = "table", expect = "table|function?", reference = "table?",
-  tolerance = "table?", start = "table?", defines = "table?", include = "table|string?",
-  options = "string?", name = "string?",
+  launch = "function|table", args = "table|function", expect = "table|function?",
+  reference = "table?", tolerance = "table?", check_at = "table?", start = "table?",
+  defines = "table?", include = "table|string?", options = "string?", name = "string?",
+}
+local FURTHER_TYPES = {
+  args = "table|function?", launch = "function|table?", expect = "table|function?",
+  reference = "table?", tolerance = "table?", defines = "table?",
 }
 local REFERENCE_TYPES = {
   source = "string?", kernel = "string?", params = "table?", launch = "function|table?",
+  args = "table|function?",
 }
-local TOLERANCE_TYPES = { relative = "number?", absolute = "number?" }
+local TOLERANCE_TYPES = { relative = "number?", absolute = "number?", total = "number?" }
 local PLAIN = { number = true, string = true, boolean = true }
+local GRACE = 0.25 -- seconds for listing a space, however short the budget
+
+---@param tolerance table
+local function check_tolerance(tolerance)
+  options.check(tolerance, TOLERANCE_TYPES, "the tolerance")
+  for name, value in pairs(tolerance) do
+    if value < 0 or value ~= value then
+      errors.raise("argument", "the %s tolerance must be at least 0", name)
+    end
+  end
+end
 
 ---@param given switchcl.TuneOptions
 local function check_rest(given)
@@ -44,12 +61,11 @@ local function check_rest(given)
     errors.raise("argument", "give expect or reference, not both")
   end
   options.check(given.reference or {}, REFERENCE_TYPES, "the reference")
-  options.check(given.tolerance or {}, TOLERANCE_TYPES, "the tolerance")
-  for name, value in pairs(given.tolerance or {}) do
-    if value < 0 or value ~= value then
-      errors.raise("argument", "the %s tolerance must be at least 0", name)
-    end
+  local common = {}
+  for key, value in pairs(given.tolerance or {}) do
+    if type(key) == "number" then check_tolerance(value) else common[key] = value end
   end
+  check_tolerance(common)
   for name, value in pairs(given.defines or {}) do
     if given.params[name] then
       errors.raise("argument", "%s is both a parameter and a define", name)
@@ -63,6 +79,33 @@ local function check_rest(given)
   end
 end
 
+--- The whole options for each entry of `check_at`.
+---@param given switchcl.TuneOptions
+---@return switchcl.TuneOptions[]
+local function further_sizes(given)
+  local list = {}
+  if given.check_at and #given.check_at ~= #text.keys(given.check_at) then
+    errors.raise("argument", "check_at must be a list of tables, one for each further size")
+  end
+  for i, changes in ipairs(given.check_at or {}) do
+    options.check(changes, FURTHER_TYPES, ("check_at[%d]"):format(i))
+    local other = setmetatable({}, { __index = given })
+    if changes.expect or changes.reference then
+      other.expect, other.reference = false, false
+    elseif type(given.expect) == "table" then
+      errors.raise("argument", "check_at[%d] needs an expect or a reference of its own", i)
+    end
+    for name, value in pairs(changes) do other[name] = value end
+    other.defines = {}
+    for _, set in ipairs { given.defines or {}, changes.defines } do
+      for name, value in pairs(set) do other.defines[name] = value end
+    end
+    check_rest(other)
+    list[i] = other
+  end
+  return list
+end
+
 ---@param given switchcl.TuneOptions
 ---@param default_device fun(): switchcl.Device
 ---@return switchcl.TuneResult
@@ -70,7 +113,10 @@ return function(given, default_device)
   local plan = options.read(given, TYPES, "tune", default_device)
   plan.began = core.now()
   check_rest(given)
-  plan.space, plan.start = Space.new(given.params, given.where), {}
+  local further, due = further_sizes(given), plan.began + (plan.budget.seconds or math.huge)
+  plan.start, plan.space = {}, Space.new(given.params, given.where, function(has_one)
+    return core.now() > math.max(due, plan.began + GRACE) + (has_one and 0 or plan.timeout)
+  end)
   for i, params in ipairs(given.start or {}) do
     plan.start[i] = type(params) == "table" and plan.space:point(params)
       or errors.raise("argument", "start[%d] must give each parameter one of its values", i)
@@ -78,7 +124,7 @@ return function(given, default_device)
   return compat.scope(function(keep)
     local worker = keep(Worker.new(plan.device, plan.timeout))
     local ahead = keep(Ahead.new(worker.opening, plan.jobs))
-    local subject = kernel_subject(given, worker.opening)
+    local subject = keep(kernel_subject(given, further, worker.opening))
     worker:use(subject)
     plan.worker, plan.ahead, plan.identity = worker, ahead, subject.identity
     plan.launch_of = subject.launch_of
@@ -91,7 +137,7 @@ return function(given, default_device)
         tasks[i] = { source = given.source, options = subject.build_options(params) }
       end
       -- One that is late here may only have been short of a processor, so it gets its own turn.
-      ahead:compile(tasks, math.min(plan.timeout, within))
+      ahead:compile(tasks, plan.timeout, math.min(within, due - core.now()))
       return {}
     end
     return search(plan)

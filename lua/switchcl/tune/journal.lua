@@ -5,11 +5,13 @@ local core = require "switchcl.core"
 local errors = require "switchcl.errors"
 local json = require "dkjson"
 local text = require "switchcl.tune.text"
+local times = require "switchcl.tune.times"
 
 local FORMAT, VERSION = "switchcl journal", 1
 local MAX_BYTES, MAX_LINE, MAX_BRACKETS = 256 * 2 ^ 20, 2 ^ 20, 2100
 local ORDER = { "format", "version", "identity", "batch", "params", "status", "time", "reason",
-  "point", "launch", "samples", "build_time", "elapsed", "date", "finalists", "revised" }
+  "point", "launch", "samples", "build_time", "elapsed", "date", "finalists", "revised",
+  "partly_checked", "unconfirmed" }
 local STATUSES = { ok = true, build = true, launch = true, crash = true, timeout = true,
   wrong = true }
 
@@ -47,8 +49,17 @@ local function is_list(list, is_item)
   return true
 end
 
-local function is_time(value)
-  return type(value) == "number" and value > 0 and value < math.huge
+--- A trial's time is the median of its samples, so it lies among them.
+---@param entry table
+---@return boolean
+local function is_timed(entry)
+  if not times.is_possible(entry.time) then return false end
+  local least, most = math.huge, 0
+  return is_list(entry.samples, function(seconds)
+    if not times.is_possible(seconds) then return false end
+    least, most = math.min(least, seconds), math.max(most, seconds)
+    return true
+  end) and entry.time >= least and entry.time <= most
 end
 
 --- A line that is torn or makes no sense is passed over, and its trial runs again.
@@ -66,11 +77,10 @@ local function is_sound(entry, space)
     return space.values[i] ~= nil and space.values[i][index] ~= nil
   end
   if not is_list(entry.point, is_index) or #entry.point ~= #space.names then return false end
-  if not STATUSES[entry.status] or not (entry.elapsed == 0 or is_time(entry.elapsed)) then
-    return false
-  end
+  local elapsed = type(entry.elapsed) == "number" and entry.elapsed or -1
+  if not STATUSES[entry.status] or elapsed < 0 or elapsed == math.huge then return false end
   if entry.status ~= "ok" then return type(entry.reason) == "string" and not entry.time end
-  return not entry.reason and is_time(entry.time) and is_list(entry.samples, is_time)
+  return not entry.reason and is_timed(entry)
 end
 
 ---@param path string

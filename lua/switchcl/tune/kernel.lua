@@ -12,6 +12,7 @@ local MAX_INCLUDES = 256
 ---@field identity table<string, string>
 ---@field build_options fun(params: switchcl.Params): table
 ---@field launch_of fun(params: switchcl.Params): string? nil if `launch` gives none
+---@field close fun()
 
 ---@param given switchcl.TuneOptions
 ---@param params switchcl.Params
@@ -82,21 +83,25 @@ local function build(device, source, name, options)
   end)
 end
 
---- Runs the reference kernel, and returns the bytes of each array.
+--- Runs the reference kernel, and returns the arrays that it changed.
 ---@param given switchcl.TuneOptions
----@param arguments switchcl.Arguments
+---@param fixed switchcl.Arguments
 ---@param device switchcl.Device
----@return table<integer, string>
-local function run_reference(given, arguments, device)
+---@return table<integer, switchcl.Snapshot>
+local function run_reference(given, fixed, device)
   local reference = assert(given.reference)
   local params, results = reference.params or {}, {}
   local _, message, kind = errors.attempt(function()
+    local args = Arguments.resolve(reference.args or given.args, params)
+    local arguments = Arguments.new(args, fixed.seen)
     local copies = arguments:copy_to(device)
     local kernel = build(device, reference.source or given.source, reference.kernel or given.kernel,
       build_options(given, params))
     kernel(range_of(reference.launch or given.launch, params), compat.unpack(copies.values))
-    for position in pairs(arguments.arrays) do
-      results[position] = copies.values[position]:to_bytes()
+    for position, before in pairs(arguments.arrays) do
+      local bytes = copies.values[position]:to_bytes()
+      results[position] = bytes ~= before.bytes
+        and { bytes = bytes, dtype = before.dtype, shape = before.shape, size = before.size } or nil
     end
   end)
   if kind then errors.raise(kind, "the reference kernel failed: %s", message) end
@@ -104,67 +109,147 @@ local function run_reference(given, arguments, device)
 end
 
 ---@param given switchcl.TuneOptions
----@param arguments switchcl.Arguments
----@param opening table the options of cl.open, for a device to work out the right answer on
----@return switchcl.Judge?
-local function choose_check(given, arguments, opening)
-  local tolerance, device = given.tolerance or {}, nil
-  return compat.scope(function(keep)
-    local function scratch()
-      device = device or keep(errors.check(core.open(opening)))
-      return device
+---@param fixed switchcl.Arguments
+---@param scratch fun(): switchcl.Device to work out the right answer on
+---@return switchcl.JudgeMaker?
+local function choose_check(given, fixed, scratch)
+  local tolerance, expect = given.tolerance or {}, given.expect
+  if type(expect) == "function" then
+    return function(arguments) return check.custom(expect, arguments) end
+  end
+  if expect then return check.values(expect, tolerance, scratch) end
+  return given.reference
+    and check.reference(run_reference(given, fixed, scratch()), tolerance, scratch)
+end
+
+---@param device switchcl.Device
+---@param kernel switchcl.Kernel
+---@param range table
+---@param copies switchcl.Copies
+---@param judge fun(): string?
+---@return switchcl.Candidate
+local function candidate_of(device, kernel, range, copies, judge)
+  return {
+    reset = copies.reset,
+    launch = function()
+      -- Some drivers run such a kernel anyway, and some die of it.
+      if kernel.local_memory > device.local_memory then
+        errors.raise("argument", "the kernel needs %d bytes of local memory, and the device has %d",
+          kernel.local_memory, device.local_memory)
+      end
+      kernel(range, compat.unpack(copies.values))
+    end,
+    check = function()
+      local position = copies.overrun()
+      if position then return ("it wrote past the end of argument %d"):format(position), "crash" end
+      return judge()
+    end,
+  }
+end
+
+--- The kernel at one size. What does not depend on the configuration is read, checked and copied
+--- to a device only once.
+---@param given switchcl.TuneOptions
+---@param scratch fun(): switchcl.Device
+---@param note (fun(params: switchcl.Params, range: any, args: any[]))? gets each launch
+---@return fun(device: switchcl.Device): fun(params: switchcl.Params): switchcl.Candidate
+local function loader(given, scratch, note)
+  local fixed = Arguments.new(type(given.args) == "table" and given.args --[[@as any[] ]] or {})
+  local make_judge = choose_check(given, fixed, scratch)
+  local varies = Arguments.vary(given.args)
+  for _, expected in pairs(type(given.expect) == "table" and given.expect --[[@as table]] or {}) do
+    varies = varies or type(expected) == "function"
+  end
+  if make_judge and not varies then make_judge(fixed, {}) end -- so that a mistake shows at once
+  return function(device)
+    local shared = fixed:copy_to(device)
+    return function(params)
+      local range, judge = range_of(given.launch, params), nil
+      local copies, message, kind = errors.attempt(function()
+        local args = Arguments.resolve(given.args, params)
+        if note then note(params, range, args) end
+        local arguments = Arguments.new(args, fixed.seen)
+        judge = make_judge and make_judge(arguments, params)
+        return arguments:copy_to(device, shared)
+      end)
+      if kind then -- it is the launch that fails, not the build
+        local function refuse() errors.raise(kind, "%s", message) end
+        return { reset = refuse, launch = refuse, check = refuse }
+      end
+      local kernel = build(device, given.source, given.kernel, build_options(given, params))
+      return candidate_of(device, kernel, range, copies,
+        function() return judge and judge(copies.values, params) end)
     end
-    local expect = given.expect
-    if type(expect) == "function" then return check.custom(expect, arguments) end
-    if expect then return check.values(expect, arguments, tolerance, scratch) end
-    return given.reference
-      and check.reference(run_reference(given, arguments, scratch()), arguments, tolerance)
-  end)
+  end
+end
+
+--- What a journal must find unchanged.
+---@param given switchcl.TuneOptions
+---@param further switchcl.TuneOptions[]
+---@return table<string, string>
+local function identity_of(given, further)
+  local checks, sizes = (given.expect or given.reference) and "checked" or "not checked", {}
+  for i, other in ipairs(further) do
+    sizes[i] = { Arguments.describe(other.args), other.defines, describe_range(other.launch) }
+  end
+  return { source = fingerprint(given), kernel = given.kernel,
+    ["input size"] = Arguments.describe(given.args),
+    check = "results " .. checks
+      .. (sizes[1] and ", with check_at " .. core.checksum(text.literal(sizes)) or "") }
 end
 
 ---@param given switchcl.TuneOptions
+---@param further switchcl.TuneOptions[] the same at the sizes that a winner must also pass
 ---@param opening table
 ---@return switchcl.KernelSubject
-return function(given, opening)
-  local arguments = Arguments.new(given.args)
-  local verdict = choose_check(given, arguments, opening)
+return function(given, further, opening)
+  local device ---@type switchcl.Device?
+  local function scratch()
+    if not device or device.closed then device = errors.check(core.open(opening)) end
+    return device
+  end
+  local function close()
+    if device then device:close() end
+  end
+
   local launches = {} -- of the configurations that have run, so that `launch` is not asked again
+  local function note(params, range, args)
+    local launch = describe_range(range)
+    if launch and Arguments.vary(given.args) then
+      launch = ("%s with %s"):format(launch, text.clean(Arguments.describe(args), 1000))
+    end
+    launches[text.literal(params)] = launch or false
+  end
+
+  local loaders = {}
+  compat.scope(function(keep)
+    keep { close = close } -- most searches never need it again
+    loaders[0] = loader(given, scratch, note)
+    for i, other in ipairs(further) do loaders[i] = loader(other, scratch) end
+  end)
   return {
-    identity = { source = fingerprint(given), kernel = given.kernel,
-      ["input size"] = arguments:describe(),
-      check = verdict and "results checked" or "results not checked" },
+    identity = identity_of(given, further),
+    close = close,
     build_options = function(params) return build_options(given, params) end,
     launch_of = function(params)
-      local known = launches[text.literal(params)]
-      if known ~= nil then return known or nil end
-      local ok, range = pcall(range_of, given.launch, params)
-      return ok and describe_range(range) or nil
+      local key = text.literal(params)
+      if launches[key] == nil then
+        pcall(function()
+          note(params, range_of(given.launch, params), Arguments.resolve(given.args, params))
+        end)
+      end
+      return launches[key] or nil
     end,
-    load = function(device)
-      local copies = arguments:copy_to(device)
+    load = function(worker)
+      local preparers = {}
+      for i = 0, #further do preparers[i] = loaders[i](worker) end
       return function(params)
-        local range = range_of(given.launch, params)
-        launches[text.literal(params)] = describe_range(range) or false
-        local kernel = build(device, given.source, given.kernel, build_options(given, params))
-        return {
-          reset = copies.reset,
-          launch = function()
-            -- Some drivers run such a kernel anyway, and some die of it.
-            if kernel.local_memory > device.local_memory then
-              errors.raise("argument",
-                "the kernel needs %d bytes of local memory, and the device has %d",
-                kernel.local_memory, device.local_memory)
-            end
-            kernel(range, compat.unpack(copies.values))
-          end,
-          check = function()
-            local position = copies.overrun()
-            if position then
-              return ("it wrote past the end of argument %d"):format(position), "crash"
-            end
-            return verdict and verdict(copies.values, params)
-          end,
-        }
+        local candidate = preparers[0](params)
+        for i = 1, #further do
+          candidate.further = candidate.further or {}
+          candidate.further[i] = function() return preparers[i](params) end
+        end
+        return candidate
       end
     end,
   }

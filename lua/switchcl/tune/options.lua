@@ -10,7 +10,7 @@ local text = require "switchcl.tune.text"
 ---@field device switchcl.Device? by default cl.device()
 ---@field budget (number|{ seconds: number?, trials: integer? })?
 ---@field timeout number? seconds for each build and each launch
----@field strategy ("exhaustive"|"random"|"annealing"|"bayesian")?
+---@field strategy ("exhaustive"|"random"|"annealing"|"bayesian"|"forest")?
 ---@field seed integer?
 ---@field journal string?
 ---@field jobs integer? how many configurations to compile at once

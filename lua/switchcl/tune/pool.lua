@@ -7,7 +7,7 @@ local PATIENCE = 1000000 -- draws before a sampled space counts as used up
 ---@class switchcl.Pool
 ---@field space switchcl.Space
 ---@field random fun(n: integer?): any
----@field expired fun(): boolean whether a long look for a point must end
+---@field expired fun(): boolean whether time is up, after which it has no more points
 ---@field private taken table<string, boolean>
 ---@field private left switchcl.Point[]? of a listed space; may hold some that are taken
 local Pool = {}
@@ -27,7 +27,13 @@ end
 ---@param point switchcl.Point
 ---@return boolean
 function Pool:has(point)
-  return not self.taken[self.space.key(point)] and self.space:allows(point)
+  return not self:has_given(point) and not self.expired() and self.space:allows(point)
+end
+
+---@param point switchcl.Point
+---@return boolean
+function Pool:has_given(point)
+  return self.taken[self.space.key(point)] or false
 end
 
 ---@param point switchcl.Point
@@ -44,7 +50,7 @@ function Pool:sample(draws)
   local left = self.left
   while left and #left > 0 do
     local i = self.random(#left)
-    if not self.taken[self.space.key(left[i])] then return left[i] end
+    if not self:has_given(left[i]) then return left[i] end
     left[i] = left[#left]
     left[#left] = nil
   end

@@ -2,6 +2,7 @@
 local core = require "switchcl.core"
 local plans = require "switchcl.tune.gemm.plans"
 local text = require "switchcl.tune.text"
+local times = require "switchcl.tune.times"
 
 local KEY = { "device", "platform", "version", "driver", "type", "shape", "backend" }
 
@@ -68,17 +69,29 @@ local function key_of(record)
   return table.concat(parts, "\n")
 end
 
---- Stores a file's records. One that is already there gives way only to a faster one of its size.
+--- Nil for a record that has no time, as an imported one has not.
+---@param record switchcl.Record
+---@return string?
+local function find_false_time(record)
+  local sizes = {}
+  for size in (record.size or ""):gmatch "%d+" do sizes[#sizes + 1] = tonumber(size) end
+  if not record.seconds or times.is_possible(tonumber(record.seconds), sizes) then return nil end
+  return ("its time of %s seconds cannot be true"):format(text.clean(record.seconds, 40))
+end
+
+--- Stores a file's records. One that is already there gives way only to a faster one of its size,
+--- unless its time cannot be true.
 ---@param path string
 ---@return { added: integer, kept: integer, problems: string[] }
 function records.merge(path)
   local incoming, stored = core.read_records(path), {}
   local tally = { added = 0, kept = 0, problems = {} }
   for _, record in ipairs(records.list {}) do
-    if not record.problem then stored[key_of(record)] = record end
+    if not (record.problem or find_false_time(record)) then stored[key_of(record)] = record end
   end
   for number, record in ipairs(incoming) do
-    local problem, old = record.problem or find_problem(record, {}), stored[key_of(record)]
+    local problem = record.problem or find_problem(record, {}) or find_false_time(record)
+    local old = stored[key_of(record)]
     if problem then
       table.insert(tally.problems, ("%s, record %d: %s"):format(path, number, problem))
     elseif not old or old.size == record.size

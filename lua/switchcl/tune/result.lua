@@ -8,6 +8,7 @@ local errors = require "switchcl.errors"
 ---@field reason string? unless it is ok
 ---@field time number? seconds, if it is ok
 ---@field samples number[]?
+---@field partly_checked boolean? it was never fast enough to be run at the sizes of `check_at`
 ---@field build_time number?
 ---@field elapsed number seconds into the search
 ---@field date string?
@@ -68,6 +69,19 @@ function Result:failures()
     return a.count > b.count or a.count == b.count and a.first < b.first
   end)
   return causes
+end
+
+--- The parameters' names as headings beside a report's own. One that would clash gets a prefix.
+---@param own table<string, true>
+---@return string[]
+function Result:headings(own)
+  local headings, taken = {}, setmetatable({}, { __index = own })
+  for _, name in ipairs(self.names) do taken[name] = true end
+  for i, name in ipairs(self.names) do
+    headings[i] = name
+    while own[name] and taken[headings[i]] do headings[i] = "param_" .. headings[i] end
+  end
+  return headings
 end
 
 ---@param format "table"|"csv"|"t4"|"html"

@@ -14,6 +14,7 @@ local timing = require "switchcl.timing"
 local DEFAULT_TRIALS = 200
 local FINALISTS, FINAL_MARGIN, FINAL_ROUNDS = 5, 1.5, 9
 local MAX_OVERHEAD = 0.1 -- seconds; more in a trial is its build, which a finalist has cached
+local GRACE = 0.25 -- seconds for drawing the first batch, however short the budget
 
 ---@class switchcl.SearchPlan
 ---@field title string
@@ -46,6 +47,7 @@ local MAX_OVERHEAD = 0.1 -- seconds; more in a trial is its build, which a final
 ---@field trial_seconds number that the last sound trial took, with its check
 ---@field limit integer?
 ---@field best switchcl.Trial?
+---@field fastest switchcl.Trial? the same, unless this one is only partly checked
 ---@field failed integer
 ---@field finalists switchcl.Trial[]? unless there have been trials since their race
 local Search = {}
@@ -56,17 +58,22 @@ function Search:elapsed()
   return core.now() - self.began
 end
 
+--- When the budget ends, by core.now.
+---@return number
+function Search:due()
+  return self.began + (self.plan.budget.seconds or math.huge)
+end
+
 --- There is always time for a first trial.
 ---@return number
 function Search:seconds_left()
-  local seconds = #self.trials > 0 and self.plan.budget.seconds
-  return seconds and seconds - self:elapsed() or math.huge
+  return #self.trials > 0 and self:due() - core.now() or math.huge
 end
 
 --- How many rounds the race has, and what each finalist adds to it.
 ---@return integer, number seconds
 function Search:race_size()
-  local time = self.best and self.best.time or 0
+  local time = self.fastest and self.fastest.time or 0
   local rounds = time > 0.1 and 3 or FINAL_ROUNDS
   return rounds, math.max((rounds + 1) * time, math.min(self.trial_seconds, MAX_OVERHEAD))
 end
@@ -97,15 +104,20 @@ function Search:absorb(entry)
     end
     trial.status, trial.reason = line.status, line.reason
     trial.time, trial.samples = line.time, line.samples
+    trial.partly_checked = line.partly_checked and true or nil
     if self.finalists then self.finalists[i] = trial end
     self.began = math.min(self.began, core.now() - line.elapsed)
   end
 end
 
 function Search:take_stock()
-  self.best, self.failed = nil, 0
+  local function faster(trial, other)
+    return trial.time and (not other or trial.time < other.time) and trial or other
+  end
+  self.best, self.fastest, self.failed = nil, nil, 0
   for _, trial in ipairs(self.finalists or self.trials) do
-    if trial.time and (not self.best or trial.time < self.best.time) then self.best = trial end
+    self.fastest = faster(trial, self.fastest)
+    if not trial.partly_checked then self.best = faster(trial, self.best) end
   end
   for _, trial in ipairs(self.trials) do self.failed = self.failed + (trial.time and 0 or 1) end
 end
@@ -121,6 +133,7 @@ function Search:entry(point, outcome)
     reason = outcome.reason, time = outcome.time, samples = outcome.samples,
     build_time = outcome.build_time, elapsed = self:elapsed(), date = os.date "!%Y-%m-%dT%H:%M:%SZ",
     revised = self.by_key[self.plan.space.key(point)] and true,
+    partly_checked = outcome.partly_checked, unconfirmed = outcome.unconfirmed,
   }
 end
 
@@ -167,7 +180,9 @@ function Search:run_batch(points)
   for i, configuration in ipairs(configurations) do
     if self:is_out_of_time() then return false end
     began = core.now()
-    local outcome = failures[i] or self.plan.worker:try(configuration, self.best and self.best.time)
+    local outcome = failures[i] or self.plan.worker:try(configuration, self.best and self.best.time,
+      self:due(), #self.trials > 0)
+    if not outcome then return false end
     if outcome.time then self.trial_seconds = core.now() - began end
     local culprit = self.owners[outcome.culprit]
     if culprit then self:record(self:entry(culprit, Worker.DAMAGE)) end
@@ -177,19 +192,38 @@ function Search:run_batch(points)
   return true
 end
 
+--- A strategy meets a journal's trials by proposing them again. Those that another strategy, seed
+--- or release chose are left over once it proposes a new one, and it is told of them then.
+---@param strategy switchcl.Strategy
+---@param pool switchcl.Pool
+---@param points switchcl.Point[] its next batch
+function Search:hand_over(strategy, pool, points)
+  local key, is_replay = self.plan.space.key, true
+  for _, point in ipairs(points) do is_replay = is_replay and self.by_key[key(point)] ~= nil end
+  for _, trial in ipairs(strategy.adopts and not is_replay and self.trials or {}) do
+    if not pool:has_given(trial.point) then
+      strategy.learn(pool:take(trial.point), self.first_times[key(trial.point)])
+    end
+  end
+end
+
 ---@param name string
 function Search:explore(name)
-  local plan = self.plan
-  local pool = Pool.new(plan.space, generator(plan.seed or 1),
-    function() return self:is_out_of_time() end)
+  local plan, latest_start = self.plan, math.max(self:due(), core.now() + GRACE)
+  local pool = Pool.new(plan.space, generator(plan.seed or 1), function()
+    if not plan.budget.seconds then return false end
+    return #self.trials == 0 and core.now() > latest_start or self:is_out_of_time()
+  end)
   local strategy, start = strategies[name](pool), compat.move(plan.start, 1, #plan.start, 1, {})
   repeat
     local points = {}
-    while #points < self.journal.batch do
+    while #points < self.journal.batch and not pool.expired() do
       local point = table.remove(start, 1) or strategy.propose(points)
       if not point then break end
       if pool:has(point) then points[#points + 1] = pool:take(point) end
     end
+    if #self.trials == 0 then points[1] = points[1] or pool:take(plan.space.example) end
+    self:hand_over(strategy, pool, points)
     if not self:run_batch(points) then return end
     for _, point in ipairs(strategy.learn and points or {}) do
       strategy.learn(point, self.first_times[plan.space.key(point)])
@@ -200,13 +234,13 @@ end
 --- The fastest of many noisy trials is partly the luckiest, so the best few are measured again:
 --- as many as there is time for.
 function Search:settle()
-  while self.best and not self.finalists do
+  while self.fastest and not self.finalists do
     local close, configurations = {}, {}
     local rounds, each = self:race_size()
     local room = math.min(FINALISTS, self:seconds_left() / each)
     if room < 1 then return end
     for _, trial in ipairs(self.trials) do
-      if trial.time and trial.time <= FINAL_MARGIN * self.best.time then
+      if trial.time and trial.time <= FINAL_MARGIN * self.fastest.time then
         close[#close + 1] = trial
       end
     end
@@ -214,7 +248,8 @@ function Search:settle()
     for i = 1, math.min(#close, math.floor(room)) do
       configurations[i] = self:configuration(close[i].point)
     end
-    local samples, number, outcome = self.plan.worker:race(configurations, rounds)
+    local samples, number, outcome = self.plan.worker:race(configurations, rounds, nil, self:due())
+    if not samples and not outcome then return end
     local lines = {}
     for i, own in ipairs(samples or {}) do
       lines[i] = self:entry(close[i].point,
@@ -226,13 +261,14 @@ function Search:settle()
 end
 
 --- False for an entry of the journal that `where` now refuses, that had another launch, or whose
---- worker was killed.
+--- failure may not have been its own.
 ---@param plan switchcl.SearchPlan
 ---@param entry table
 ---@return boolean
 local function still_holds(plan, entry)
   for _, line in ipairs(entry.finalists or { entry }) do
-    if not plan.space:allows(line.point) or Worker.was_killed(line) then return false end
+    if line.unconfirmed or Worker.was_killed(line) then return false end
+    if not plan.space:allows(line.point) then return false end
     local launch = line.launch and plan.launch_of and plan.launch_of(plan.space:params(line.point))
     if launch and launch ~= line.launch then return false end
   end
@@ -245,7 +281,7 @@ end
 local function choose(plan)
   local count, budget = plan.space.listed and #plan.space.listed, plan.budget
   local fits = count and count <= (budget.trials or budget.seconds and 32 or DEFAULT_TRIALS)
-  local name = plan.strategy or fits and "exhaustive" or "bayesian"
+  local name = plan.strategy or fits and "exhaustive" or "forest"
   local is_endless = not budget.seconds and name ~= "exhaustive"
   local limit = budget.trials or is_endless and DEFAULT_TRIALS or nil
   return name, count and math.min(count, limit or count) or limit

@@ -16,7 +16,8 @@ local MAX_PARAMETERS, MAX_VALUES = 64, 65536
 ---@field names string[]
 ---@field values any[][]
 ---@field size number of points, valid or not
----@field listed switchcl.Point[]? every valid point
+---@field listed switchcl.Point[]? every valid point, unless time ran out first
+---@field example switchcl.Point a valid one
 ---@field where (fun(params: switchcl.Params): any)?
 local Space = {}
 Space.__index = Space
@@ -104,19 +105,21 @@ end
 
 ---@param space switchcl.Space
 ---@param draws integer
+---@param allows fun(point: switchcl.Point): boolean
 ---@return boolean
-local function sampling_finds_one(space, draws)
+local function sampling_finds_one(space, draws, allows)
   local random = generator(0)
   for _ = 1, draws do
-    if space:allows(space:draw(random)) then return true end
+    if allows(space:draw(random)) then return true end
   end
   return false
 end
 
 ---@param params table<string, any[]>
 ---@param where (fun(params: switchcl.Params): any)?
+---@param is_late (fun(has_one: boolean): boolean)? whether to stop looking for valid points
 ---@return switchcl.Space
-function Space.new(params, where)
+function Space.new(params, where, is_late)
   local self = setmetatable({ names = text.keys(params), values = {}, size = 1.0, where = where },
     Space)
   if #self.names == 0 or #self.names > MAX_PARAMETERS then
@@ -127,15 +130,25 @@ function Space.new(params, where)
     self.values[i] = check_values(name, params[name])
     self.size = self.size * #self.values[i]
   end
-  if self.size <= LISTED or self.size <= SCANNED and not sampling_finds_one(self, 2000) then
+  local function allows(point)
+    if is_late and not self.example and is_late(false) then
+      errors.raise("argument", "`where` allowed no point within the budget; raise the budget, "
+        .. "loosen `where`, or list fewer values")
+    end
+    local is_valid = self:allows(point)
+    self.example = self.example or is_valid and point or nil
+    return is_valid
+  end
+  if self.size <= LISTED or self.size <= SCANNED and not sampling_finds_one(self, 2000, allows) then
     self.listed = {}
     for point in self:walk() do
-      if self:allows(point) then self.listed[#self.listed + 1] = point end
+      if allows(point) then self.listed[#self.listed + 1] = point end
+      if is_late and self.example and is_late(true) then break end
     end
     if #self.listed == 0 then
       errors.raise("argument", "the space has no valid point: `where` refuses all %.0f", self.size)
     end
-  elseif not sampling_finds_one(self, DRAWS) then
+  elseif not self.example and not sampling_finds_one(self, DRAWS, allows) then
     errors.raise("argument", "the space seems to have no valid point: `where` refused %d random "
       .. "ones of %.0f; loosen it, or list fewer values", DRAWS, self.size)
   end

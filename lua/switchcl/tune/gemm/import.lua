@@ -3,31 +3,24 @@ local Session = require "switchcl.tune.gemm.session"
 local clblast = require "switchcl.tune.gemm.clblast"
 local compat = require "switchcl.compat"
 local errors = require "switchcl.errors"
-local json = require "dkjson"
 local options = require "switchcl.tune.options"
 local plans = require "switchcl.tune.gemm.plans"
-local read_file = require "switchcl.read_file"
+local read_json = require "switchcl.tune.read_json"
 local records = require "switchcl.tune.records"
 local text = require "switchcl.tune.text"
+local times = require "switchcl.tune.times"
 
-local MAX_MEBIBYTES, MAX_DEPTH = 16, 16
 local DTYPES = { [16] = "f16", [32] = "f32", [64] = "f64", [3232] = "c64", [6464] = "c128" }
 local FAMILIES = { xgemm = true, xgemm_direct = true, copy = true, pad = true, transpose = true,
   padtranspose = true, gemm_routine = true }
 
----@param path string
----@return table
-local function read_json(path)
-  local contents, depth = read_file(path, MAX_MEBIBYTES), 0
-  for bracket in contents:gmatch "[][{}]" do -- dkjson recurses
-    depth = math.max(depth + (bracket:find "[[{]" and 1 or -1), 0)
-    if depth > MAX_DEPTH then errors.raise("argument", "%s nests over %d deep", path, MAX_DEPTH) end
-  end
-  local _, value, _, why = pcall(json.decode, (contents:gsub("^\239\187\191", "")))
-  if type(value) ~= "table" then
-    errors.raise("argument", "%s is not a JSON object in UTF-8%s", path, why and ": " .. why or "")
-  end
-  return value --[[@as table]]
+--- Seconds for each multiplication. A time that cannot be true loses to any that can.
+---@param file table
+---@return number
+local function cost_of(file)
+  local sizes, seconds = {}, (tonumber(file.best_time) or 0) / 1e3
+  for i, name in ipairs { "arg_m", "arg_n", "arg_k" } do sizes[i] = tonumber(file[name]) or 1 end
+  return times.is_possible(seconds, sizes) and seconds / sizes[1] / sizes[2] / sizes[3] or math.huge
 end
 
 --- The winner in a file; nil if the file is about some other routine than GEMM.
@@ -48,16 +41,12 @@ local function read_winner(path, device)
     errors.raise("argument", "%s is for the device '%s', not %s; choose one with --runtime and "
       .. "--device", path, file.device, device)
   end
-  local settings, work = plans.parse(file.best_parameters), 1.0
+  local settings = plans.parse(file.best_parameters)
   settings.PRECISION = nil
   if not next(settings) then errors.raise("argument", "%s has no best_parameters", path) end
   local switch = settings.XGEMM_MIN_INDIRECT_SIZE
   settings.XGEMM_MIN_INDIRECT_SIZE = switch and clblast.nearest_switch(switch)
-  for _, size in ipairs { "arg_m", "arg_n", "arg_k" } do
-    work = work * (tonumber(file[size]) or 1)
-  end
-  local cost = (tonumber(file.best_time) or math.huge) / work
-  return { family = family, dtype = dtype, settings = settings, cost = cost }
+  return { family = family, dtype = dtype, settings = settings, cost = cost_of(file) }
 end
 
 --- What earlier imports have set.

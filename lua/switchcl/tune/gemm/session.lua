@@ -118,7 +118,7 @@ end
 function Session:compile(product, plans, within)
   local tasks, failures, seconds = {}, {}, math.min(self.common.timeout, within or math.huge)
   for i, plan in ipairs(plans) do tasks[i] = { product = product, plan = plan } end
-  for i, late in pairs(self.ahead:compile(tasks, seconds)) do
+  for i, late in pairs(self.ahead:compile(tasks, seconds, within)) do
     failures[i] = late and { status = "timeout",
       reason = ("it did not compile and run within %s"):format(text.duration(seconds)) } or nil
   end
@@ -131,7 +131,7 @@ end
 function Session:try(product, kernel)
   self:use(product)
   local began = core.now()
-  local outcome = self.worker:try({ kernel = kernel }, 0)
+  local outcome = assert(self.worker:try({ kernel = kernel }, 0, self.due))
   self.slowest = math.max(self.slowest, core.now() - began)
   return outcome
 end
@@ -227,7 +227,7 @@ function Session:find_fault(product, kernels)
     self:use(other)
     local failures = self:compile(other, plans)
     for i, plan in ipairs(plans) do
-      local outcome = failures[i] or self.worker:try(plan, 0)
+      local outcome = failures[i] or assert(self.worker:try(plan, 0, self.due))
       if outcome.status ~= "ok" then
         return ("at %s%s%s: %s"):format(operands.size(other),
           plan.flip_a and ", a transposed" or "", plan.flip_b and ", b transposed" or "",

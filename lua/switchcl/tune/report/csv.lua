@@ -13,7 +13,9 @@ end
 ---@param result switchcl.TuneResult
 ---@return string
 return function(result)
-  local lines = { "trial," .. table.concat(result.names, ",") .. ",status,seconds,checked,reason" }
+  local headings = result:headings { trial = true, status = true, seconds = true, checked = true,
+    reason = true }
+  local lines = { "trial," .. table.concat(headings, ",") .. ",status,seconds,checked,reason" }
   for number, trial in ipairs(result.trials) do
     local cells = { cell(number) }
     for i, name in ipairs(result.names) do cells[i + 1] = cell(trial.params[name]) end

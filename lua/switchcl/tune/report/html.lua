@@ -53,7 +53,7 @@ local function add_times(result, ranking, add)
     end
   end
   add('</div><h2>Fastest trials</h2><div class="scrolls"><table>%s',
-    row("th", { "time", compat.unpack(result.names) }))
+    row("th", { "time", compat.unpack(result:headings { time = true }) }))
   for i = 1, math.min(#ranking, SHOWN) do
     local cells = { text.duration(ranking[i].time) }
     for j, name in ipairs(result.names) do cells[j + 1] = text.value(ranking[i].params[name]) end

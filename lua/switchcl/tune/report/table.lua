@@ -29,7 +29,7 @@ return function(result)
   if not result.checked then
     lines[2] = "Results were not checked: give `expect` or `reference`."
   end
-  local rows = { { "time", compat.unpack(result.names) } }
+  local rows = { { "time", compat.unpack(result:headings { time = true }) } }
   for i = 1, math.min(#ranking, SHOWN) do
     rows[i + 1] = { text.duration(ranking[i].time) }
     for j, name in ipairs(result.names) do
