@@ -145,5 +145,8 @@ describe("check_at", function()
       ["check_at[1] needs an expect"] = { at(4, { expect = false }) } } do
       expect.error("argument", function() fill { check_at = sizes } end, message)
     end
+    expect.error("argument", function()
+      fill { expect = false, reference = { launch = { global = 1 } }, check_at = { {} } }
+    end, "a reference of its own")
   end)
 end)

@@ -161,7 +161,7 @@ describe("measuring", function()
     end)
     after_each(function() core.now = real_now end)
 
-    -- Each launch takes `seconds`, of which the clock shows `shown`; each wait adds `delay(number)`.
+    -- Each launch takes `seconds`, of which the clock shows `shown`. Wait n adds `delay(n)`.
     local function once(seconds, shown, delay)
       local device, launches, waits = { finish = function() end }, 0, 0
       function device.time(_, action)

@@ -79,6 +79,13 @@ local function check_rest(given)
   end
 end
 
+--- Whether a reference has a size of its own, which no other launch can share.
+---@param reference table
+---@return boolean
+local function is_sized(reference)
+  return (reference.launch or reference.args) ~= nil
+end
+
 --- The whole options for each entry of `check_at`.
 ---@param given switchcl.TuneOptions
 ---@return switchcl.TuneOptions[]
@@ -89,10 +96,10 @@ local function further_sizes(given)
   end
   for i, changes in ipairs(given.check_at or {}) do
     options.check(changes, FURTHER_TYPES, ("check_at[%d]"):format(i))
-    local other = setmetatable({}, { __index = given })
+    local other = setmetatable({}, { __index = given }) ---@type any
     if changes.expect or changes.reference then
       other.expect, other.reference = false, false
-    elseif type(given.expect) == "table" then
+    elseif type(given.expect) == "table" or is_sized(given.reference or {}) then
       errors.raise("argument", "check_at[%d] needs an expect or a reference of its own", i)
     end
     for name, value in pairs(changes) do other[name] = value end

@@ -22,7 +22,8 @@ local measure = {}
 ---@param device switchcl.Device
 ---@param candidate switchcl.Candidate
 ---@param launches integer
----@return number seconds by the device's clock, number wait by the host's
+---@return number seconds by the device's clock
+---@return number wait by the host's
 local function time_launches(device, candidate, launches)
   candidate.reset()
   device:finish()

@@ -1,6 +1,6 @@
 --- Breeds candidates from the fastest trials, adds random ones, and proposes the one that a forest
 --- of regression trees rates highest. Its cost for each trial is bounded, whatever the size of the
---- space. docs/tuning.md names the spaces on which these constants were chosen.
+--- space. docs/tuning.md says how these constants were chosen.
 local Trees = require "switchcl.tune.strategy.trees"
 
 -- These are the trials that a seed alone decides. They are the ones that `bayesian` starts with,

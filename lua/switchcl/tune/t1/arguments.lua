@@ -178,7 +178,8 @@ return function(kernel, scope, device)
   end
   for _, field in ipairs(kernel:get "ReferenceArguments":items()) do
     local name, limit = field:get "TargetName", field:get "ValidationThreshold"
-    local target = arrays[name:as "string"] or name:fail("argument", "names no Vector argument")
+    local target = arrays[name:as "string"] --[[@as switchcl.Target]]
+    if not target then name:fail("argument", "names no Vector argument") end
     if expect[target.position] then name:fail("argument", "has a reference already") end
     if limit:as("number", 0) < 0 then limit:fail("argument", "must be at least 0") end
     expect[target.position] = array_of(field, target)

@@ -113,7 +113,8 @@ end
 --- A number, or an expression that gives one.
 ---@param scope switchcl.Scope
 ---@param default number?
----@return fun(variables: table): number, boolean varies
+---@return fun(variables: table): number
+---@return boolean varies
 function Field:number(scope, default)
   if type(self.value) ~= "string" then
     local value = self:as("number", default)
@@ -122,14 +123,16 @@ function Field:number(scope, default)
   local evaluate, varies = self:expression(scope)
   return function(variables)
     local value = evaluate(variables)
-    return type(value) == "number" and value or self:fail("argument", "must give a number")
+    if type(value) ~= "number" then self:fail("argument", "must give a number") end
+    return value
   end, varies
 end
 
 --- The same for a size. A fraction is dropped, as it is by Kernel Tuner.
 ---@param scope switchcl.Scope
 ---@param default integer?
----@return fun(variables: table): integer, boolean varies
+---@return fun(variables: table): integer
+---@return boolean varies
 function Field:size(scope, default)
   local evaluate, varies = self:number(scope, default)
   return function(variables)

@@ -142,7 +142,7 @@ function Parser:atom()
   local name = self:name() or self:complain "a value"
   if not self:accept "(" then return { kind = "name", name = name } end
   local node = self:items ")"
-  if node.kind == "comprehension" then node = { node } end
+  if node.kind == "comprehension" then return { kind = "call", name = name, node } end
   node.kind, node.name = "call", name
   return node
 end
