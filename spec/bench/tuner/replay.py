@@ -1,6 +1,7 @@
 """Counts the trials that switchcl and Kernel Tuner need to come within 5% of the optimum, both
 replaying measured spaces from a clone of the benchmark hub. It prints the rows of the table in
-docs/tuning.md. With no SPACE it takes those that played no part in choosing the constants.
+docs/tuning.md. With no SPACE it takes those of the table, and with "training" those on which the
+constants were chosen.
 
 usage: spec/support/env.sh python3 spec/bench/tuner/replay.py HUB [SPACE...]
 """

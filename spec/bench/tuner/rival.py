@@ -15,7 +15,8 @@ from kernel_tuner.searchspace import Searchspace
 
 # The quickest to replay come first, since their medians cut the others' searches short.
 STRATEGIES = ["genetic_algorithm", "adaptive_tabu_greywolf", "simulated_annealing", "greedy_ils",
-              "greedy_mls", "pso", "firefly_algorithm", "dual_annealing", "hybrid_vndx", "diff_evo"]
+              "greedy_mls", "pso", "firefly_algorithm", "dual_annealing", "hybrid_vndx", "diff_evo",
+              "mls", "bayes_opt"]
 
 
 class Stop(BaseException):
