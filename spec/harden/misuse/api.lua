@@ -393,12 +393,14 @@ local tuning = options(plus({
   source = P.string "kernel void k(global float *x) {}", kernel = P.string "k",
   params = table_of({ N = { 1 } }, { { {}, "parameters" }, { { N = 1 }, "list" },
     { { N = P.CYCLIC }, "table" }, { { N = P.DEEP }, "table" }, { { ["N M"] = { 1 } }, "N M" } }),
-  where = optional(P.callback), args = table_of { P.value(matrix) },
+  where = optional(P.callback),
+  args = kind({ P.value(matrix) }, P.other_than "table function"),
   launch = kind({ global = 1 }, P.other_than "table function"),
   expect = optional(kind(nil, P.other_than "table function", { { { P.CYCLIC }, "cyclic" },
     { { P.DEEP }, "deep" }, { { { { 1, 2 }, { 3 } } }, "ragged" }, { { [9] = 1 }, "9" } })),
   reference = optional(options { source = optional(P.string()), kernel = optional(P.string()) }),
   tolerance = optional(options { relative = kind(0, optional(P.number), { { -3, "at least" } }) }),
+  check_at = optional(table_of(nil, { { { 1 }, "check_at[1]" }, { { args = {} }, "list" } })),
   start = optional(table_of(nil, { { { { N = 2 } }, "start[1]" } })),
 }, searching))
 api["cl.tune"] = { tuning }

@@ -31,7 +31,7 @@
 ## For both:
 ##   "budget"     seconds, or a struct with seconds and trials
 ##   "timeout"    seconds for each build and each launch; 30 by default
-##   "strategy"   "exhaustive", "random", "annealing" or "bayesian"
+##   "strategy"   "exhaustive", "random", "annealing", "bayesian" or "forest"
 ##   "journal"    a file from which the same call resumes
 ##   "seed", "jobs" (compilers at once) and "progress" (true or false)
 ##
