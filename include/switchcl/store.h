@@ -24,7 +24,7 @@ SWCL_API swcl_status swcl_cache_clear(swcl_error *error);
 // Thread-safe. Since 0.2.0.
 SWCL_API bool swcl_is_inconclusive(const char *message);
 
-// ---- Tuning records. Each says which GEMM kernel to use; docs/tuning.md has their format.
+// ---- Tuning records. Each says which GEMM kernel to use; see docs/tuning-gemm.md.
 
 typedef struct {
   char device[256], platform[128], version[128], driver[128]; // as in swcl_device_info

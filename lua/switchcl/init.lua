@@ -132,7 +132,7 @@ function cl.tune(options)
   return require "switchcl.tune"(options, cl.device)
 end
 
---- Tunes GEMM, and stores what is faster for every later product. See docs/tuning.md.
+--- Tunes GEMM, and stores what is faster for later products. See docs/tuning-gemm.md.
 ---@param options switchcl.TuneGemmOptions?
 ---@return switchcl.GemmTuning[]
 function cl.tune_gemm(options)

@@ -1,4 +1,4 @@
---- cl.tune_gemm. See docs/tuning.md.
+--- cl.tune_gemm. See docs/tuning-gemm.md.
 local Session = require "switchcl.tune.gemm.session"
 local clblast = require "switchcl.tune.gemm.clblast"
 local compat = require "switchcl.compat"
