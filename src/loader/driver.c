@@ -1,6 +1,7 @@
 // Fills tables from a library loaded into this process.
 #include "loader/owners.h"
 #include "loader/query.h"
+#include "loader/remote.h"
 #include "loader/runtime.h"
 #include "os/environment.h"
 #include "os/fork.h"
@@ -171,7 +172,10 @@ static swcl_status find_devices(driver *self, swcl_error *error) {
     const swcl_platform *platform = &self->runtime.platforms[i];
     char name[256] = "";
     platform->cl->clGetPlatformInfo(platform->id, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-    if (strcmp(name, "Portable Computing Language") == 0) self->needs_sigfpe = true;
+    if (strcmp(name, SWCL_POCL_PLATFORM) == 0) {
+      self->needs_sigfpe = true;
+      SWCL_TRY(swcl_remote_guard(&self->tables[i], platform->id, error));
+    }
     if (strcmp(name, "rusticl") == 0) self->tables[i].clFinish = finish_with_marker;
     find_il_extension(&self->tables[i], platform->id);
     if (add_devices(&self->runtime, platform, error) != SWCL_OK) status = swcl_failure(error);

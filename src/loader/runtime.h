@@ -23,7 +23,8 @@ typedef struct {
 
 struct swcl_runtime {
   char *name, *path;
-  bool opaque; // its handles need not have dispatch tables; see owners.h
+  const char *server; // the end of `name` from its '@', if its devices are remote; or NULL
+  bool opaque;        // its handles need not have dispatch tables; see owners.h
   size_t platform_count, device_count;
   swcl_platform platforms[SWCL_MAX_PLATFORMS];
   swcl_device_ref devices[SWCL_MAX_DEVICES]; // those of every platform, in order

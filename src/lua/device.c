@@ -2,30 +2,37 @@
 #include "binding.h"
 
 #include <string.h>
+#include <switchcl/remote.h>
 #include <switchcl/struct.h>
 
 static swcl_device *self_of(lua_State *L) { return check_object(L, 1, DEVICE, "self"); }
 
 static int open_device(lua_State *L) {
   lua_settop(L, 1);
-  const char *wanted;
+  const char *wanted, *remote = NULL;
   if (lua_type(L, 1) == LUA_TSTRING) {
     wanted = check_text(L, 1, "the runtime");
   } else {
-    check_options(L, 1, "the options of open",
-                  (const char *[]){"runtime", "device", "isolate", "timeout", "env", NULL});
+    check_options(
+        L, 1, "the options of open",
+        (const char *[]){"runtime", "remote", "device", "isolate", "timeout", "env", NULL});
     wanted = string_option(L, 1, "runtime");
+    remote = string_option(L, 1, "remote");
   }
   lua_Integer number = 0;
   if (push_option(L, 1, "device", LUA_TNUMBER) && (number = check_integer(L, -1, "device")) < 1)
     raise_misuse(L, "device counts from 1, got %I", number);
   swcl_runtime_options options;
   read_runtime_options(L, 1, &options);
+  if (remote && !options.isolate) raise_misuse(L, "a remote device is always isolated");
+  swcl_remote_options far = {sizeof far, remote, wanted, options.timeout, options.env};
   // A device that was dropped holds processes, which the collector cannot see the weight of.
   if (is_collecting(L)) lua_gc(L, LUA_GCCOLLECT, 0);
   swcl_device **device = push_object(L, DEVICE, 0);
   swcl_error error;
-  if (CALL(L, swcl_device_open(wanted, (size_t)number, &options, device, &error)) == SWCL_OK)
+  if (CALL(L, remote
+                  ? swcl_device_open_remote(&far, (size_t)number, device, &error)
+                  : swcl_device_open(wanted, (size_t)number, &options, device, &error)) == SWCL_OK)
     return 1;
   return return_failure(L, &error);
 }

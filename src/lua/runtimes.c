@@ -1,6 +1,7 @@
 #include "binding.h"
 
 #include <string.h>
+#include <switchcl/remote.h>
 
 #define SURVEY "switchcl.survey"
 
@@ -77,13 +78,17 @@ static int free_survey(lua_State *L) {
 
 static int list_runtimes(lua_State *L) {
   lua_settop(L, 1);
-  check_options(L, 1, "the options of runtimes", (const char *[]){"timeout", "env", NULL});
+  check_options(L, 1, "the options of runtimes",
+                (const char *[]){"remote", "timeout", "env", NULL});
+  const char *remote = string_option(L, 1, "remote");
   swcl_runtime_options options;
   read_runtime_options(L, 1, &options);
   luaL_newmetatable(L, SURVEY);
   SET(L, cfunction, "__gc", free_survey);
   swcl_survey **survey = push_object(L, SURVEY, 0);
-  CHECK(L, swcl_survey_take(&options, survey, &error));
+  swcl_remote_options far = {sizeof far, remote, NULL, options.timeout, options.env};
+  CHECK(L, remote ? swcl_survey_take_remote(&far, survey, &error)
+                  : swcl_survey_take(&options, survey, &error));
   lua_newtable(L);
   for (size_t i = 0; i < (*survey)->count; i++) {
     push_runtime(L, &(*survey)->runtimes[i]);

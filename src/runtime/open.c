@@ -3,6 +3,8 @@
 #include "isolate/isolate.h"
 #include "loader/fault.h"
 #include "loader/trace.h"
+#include "runtime/address.h"
+#include "runtime/remote.h"
 
 #include <string.h>
 
@@ -64,12 +66,21 @@ static swcl_status open_candidate(const swcl_candidate *candidate,
   return SWCL_OK;
 }
 
+static swcl_status open_remote(const char *name, const swcl_runtime_options *options,
+                               swcl_runtime **runtime, swcl_error *error) {
+  swcl_status status = swcl_remote_open(name, options, runtime, error);
+  if (status != SWCL_OK && status != SWCL_ARGUMENT)
+    swcl_error_prefix(error, "cannot open %s: ", swcl_address_in(name));
+  return status;
+}
+
 swcl_status swcl_runtime_open(const char *wanted, const swcl_runtime_options *options,
                               swcl_runtime **runtime, swcl_error *error) {
   SWCL_OPTIONAL(error);
-  swcl_runtime_options chosen = options ? *options : (swcl_runtime_options){0};
+  swcl_runtime_options chosen = swcl_options_for(wanted, options);
   SWCL_TRY(swcl_runtime_options_check(&chosen, error));
   if (!wanted) return SWCL_FAIL(error, SWCL_ARGUMENT, "no runtime was named");
+  if (swcl_address_in(wanted)) return open_remote(wanted, &chosen, runtime, error);
   swcl_candidates list = {0};
   const swcl_candidate *candidate = NULL;
   swcl_status status = swcl_discover_one(wanted, &list, &candidate, error);

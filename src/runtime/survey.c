@@ -1,6 +1,7 @@
 #include "os/clock.h"
 #include "runtime/describe.h"
 #include "runtime/open.h"
+#include "runtime/remote.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,11 @@ static void reject(owner *self, size_t index, const swcl_error *why) {
   self->runtimes[index].reason = candidate->problem;
 }
 
+static swcl_status conclude(const owner *self, swcl_error *error) {
+  if (swcl_interrupted()) return SWCL_FAIL(error, SWCL_TIMEOUT, "the listing was interrupted");
+  return self->candidates.failed ? SWCL_NO_MEMORY(error) : SWCL_OK;
+}
+
 static swcl_status try_all(owner *self, const swcl_runtime_options *options, swcl_error *error) {
   size_t count = self->survey.count;
   swcl_runtime **started = calloc(count + 1, sizeof(swcl_runtime *));
@@ -52,8 +58,26 @@ static swcl_status try_all(owner *self, const swcl_runtime_options *options, swc
     if (started[i] && examine(started[i], options->timeout, &self->runtimes[i], &why))
       reject(self, i, &why);
   free(started);
-  if (swcl_interrupted()) return SWCL_FAIL(error, SWCL_TIMEOUT, "the listing was interrupted");
-  return self->candidates.failed ? SWCL_NO_MEMORY(error) : SWCL_OK;
+  return conclude(self, error);
+}
+
+static swcl_status take_over(swcl_candidates *candidates, owner **result, swcl_error *error) {
+  owner *self = *result = calloc(1, sizeof *self + candidates->count * sizeof self->runtimes[0]);
+  if (!self) {
+    swcl_candidates_free(candidates);
+    return SWCL_NO_MEMORY(error);
+  }
+  self->survey = (swcl_survey){candidates->count, self->runtimes};
+  self->candidates = *candidates;
+  return SWCL_OK;
+}
+
+static swcl_status hand_over(owner *self, swcl_status status, swcl_survey **survey) {
+  if (status == SWCL_OK)
+    *survey = &self->survey;
+  else
+    swcl_survey_free((swcl_survey *)self);
+  return status;
 }
 
 swcl_status swcl_survey_take(const swcl_runtime_options *options, swcl_survey **survey,
@@ -65,19 +89,45 @@ swcl_status swcl_survey_take(const swcl_runtime_options *options, swcl_survey **
   if (chosen.timeout == 0) chosen.timeout = SWCL_LOAD_DEADLINE;
   swcl_candidates candidates = {0};
   swcl_status status = swcl_discover(&candidates, error);
-  owner *self = calloc(1, sizeof *self + candidates.count * sizeof self->runtimes[0]);
-  if (!self) {
-    swcl_candidates_free(&candidates);
-    return SWCL_NO_MEMORY(error);
-  }
-  self->survey = (swcl_survey){candidates.count, self->runtimes};
-  self->candidates = candidates;
+  owner *self = NULL;
+  SWCL_TRY(take_over(&candidates, &self, error));
   if (status == SWCL_OK) status = try_all(self, &chosen, error);
-  if (status == SWCL_OK)
-    *survey = &self->survey;
-  else
-    swcl_survey_free(&self->survey);
-  return status;
+  return hand_over(self, status, survey);
+}
+
+// Without a client, the server's address stands for the runtime.
+static swcl_status try_server(owner *self, const char *name, const swcl_runtime_options *options,
+                              swcl_error *error) {
+  swcl_candidate *found = self->candidates.items;
+  swcl_runtime *runtime = NULL;
+  swcl_error why;
+  swcl_status status = swcl_remote_open(name, options, &runtime, &why);
+  found->name = strdup(runtime ? runtime->name : name[0] == '@' ? name + 1 : name);
+  found->path = swcl_format("%s%s", runtime ? runtime->path : name, runtime ? runtime->server : "");
+  self->runtimes[0] =
+      (swcl_runtime_info){.name = found->name, .path = found->path, .origin = "the caller"};
+  if (runtime) status = read_devices(runtime, self->runtimes, &why);
+  swcl_runtime_close(runtime);
+  if (status != SWCL_OK) reject(self, 0, &why);
+  self->candidates.failed |= !found->name || !found->path;
+  return conclude(self, error);
+}
+
+swcl_status swcl_survey_take_remote(const swcl_remote_options *options, swcl_survey **survey,
+                                    swcl_error *error) {
+  SWCL_OPTIONAL(error);
+  char *name = NULL;
+  swcl_runtime_options chosen;
+  SWCL_TRY(swcl_remote_request(options, &name, &chosen, error));
+  if (chosen.timeout == 0) chosen.timeout = SWCL_LOAD_DEADLINE;
+  swcl_candidates one = {.items = calloc(1, sizeof *one.items)};
+  one.count = one.items != NULL;
+  owner *self = NULL;
+  swcl_status status = one.items ? take_over(&one, &self, error) : SWCL_NO_MEMORY(error);
+  if (status == SWCL_OK) status = swcl_runtime_options_check(&chosen, error);
+  if (status == SWCL_OK) status = try_server(self, name, &chosen, error);
+  free(name);
+  return hand_over(self, status, survey);
 }
 
 void swcl_survey_free(swcl_survey *survey) {
