@@ -63,8 +63,9 @@ describe("a remote device", function()
   end)
 
   it("says that it cannot link", function()
-    expect.error("unsupported", function() assert(device:compile "int f(void) { return 1; }") end,
-      "has no linker")
+    local _, message, kind = device:compile "int f(void) { return 1; }"
+    assert.equal("unsupported", kind)
+    expect.text(message, "has no linker")
   end)
 
   it("moves more bytes than one transfer holds", function()

@@ -1,4 +1,5 @@
 -- A server that is absent, dies, hangs or refuses work. Nothing here may hang, or give old bytes.
+local effort = require "spec.support.effort"
 local expect = require "spec.support.expect"
 local faults = require "spec.support.faults"
 local profiles = require "spec.support.profiles"
@@ -56,6 +57,23 @@ describe("a server that dies", function()
     faults.host.signal(server.process, faults.host.SIGKILL, 0.3)
     expect.error("crash", function() event:wait() end, LOST, "'spin'")
     faults.host.join()
+  end)
+
+  it("never gives a wrong value, whenever it dies", function()
+    for round = 1, effort(5, 100) do
+      local server, device = connected()
+      local add, array = faults.kernel(device, "add"), device:zeros({ 64 }, "i32")
+      faults.run(device, add)
+      faults.host.signal(server.process, faults.host.SIGKILL, round * 0.0137 % 0.05)
+      expect.error("crash", function()
+        for launches = 1, math.huge do
+          add(faults.RANGE, array)
+          assert.equal(launches, array:to_table()[64])
+        end
+      end, LOST)
+      faults.host.join()
+      device:close()
+    end
   end)
 
   it("is reported if a kernel kills it", function()

@@ -18,6 +18,8 @@ shift
   ip link add name cable type veth peer name cable netns far
   ip address add 192.0.2.1/24 dev cable
   ip -n far address add 192.0.2.2/24 dev cable
+  # Or pocld 5.0 could not start again on a port for a minute.
+  ip netns exec far sh -c 'echo 0 > /proc/sys/net/ipv4/tcp_max_tw_buckets'
   for link in lo cable; do
     ip link set $link up
     ip -n far link set $link up

@@ -112,7 +112,7 @@ static swcl_status connect_to_all(const attempt *self, swcl_runtime **result, sw
 static swcl_status try_clients(attempt *self, const char *wanted, swcl_runtime **runtime,
                                swcl_error *error) {
   swcl_candidates list = {0};
-  swcl_text refusals = {0};
+  swcl_text notes = {0};
   const swcl_candidate *named = NULL;
   swcl_status status =
       wanted[0] ? swcl_discover_one(wanted, &list, &named, error) : swcl_discover(&list, error);
@@ -121,18 +121,18 @@ static swcl_status try_clients(attempt *self, const char *wanted, swcl_runtime *
     const swcl_candidate *client = self->client = &list.items[i];
     if (named ? client != named : !swcl_starts_with(client->name, "pocl")) continue;
     if ((status = connect_to_all(self, runtime, error)) == SWCL_UNSUPPORTED)
-      swcl_text_format(&refusals, "\n  %s (%s): %s", client->name, client->path, error->message);
-    // The protocol has no version, so two that differ only misunderstand each other.
-    if (status == SWCL_DEVICE || status == SWCL_CRASH || status == SWCL_TIMEOUT)
-      swcl_error_append(error, "\nThe server must be a pocld from the same version of PoCL as %s",
-                        client->path);
+      swcl_text_format(&notes, "\n  %s (%s): %s", client->name, client->path, error->message);
   }
   if (status == SWCL_UNSUPPORTED)
     status = SWCL_FAIL(error, SWCL_RUNTIME,
                        "no PoCL with a remote driver was found. Install conda-forge's pocl-remote, "
-                       "of the server's version%s",
-                       swcl_text_string(&refusals));
-  swcl_text_free(&refusals);
+                       "of the server's version");
+  // The protocol has no version, so two that differ only misunderstand each other.
+  if (status == SWCL_DEVICE || status == SWCL_CRASH || status == SWCL_TIMEOUT)
+    swcl_text_put(&notes, "\nThe server must be a pocld from the client's version of PoCL");
+  if (status != SWCL_OK) swcl_error_append(error, "%s", swcl_text_string(&notes));
+  if (status != SWCL_OK && notes.failed) status = SWCL_NO_MEMORY(error);
+  swcl_text_free(&notes);
   swcl_candidates_free(&list);
   return status;
 }
