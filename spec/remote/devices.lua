@@ -74,15 +74,14 @@ describe("a remote device", function()
     local bytes = table.concat(pieces)
     assert.is_true(device:from_bytes(bytes, { #bytes }, "u8"):to_bytes() == bytes)
   end)
+end)
 
-  -- Unmended, the client damages the stack of a thread that makes or frees something on the server.
-  it("survives many requests that are answered at once", function()
-    for i = 1, effort(1500, 20000) do
-      local queue, array = device:queue(), device:array { i }
-      queue:close()
-      assert.equal(i, array:to_table()[1])
-      array:close()
-    end
+-- Unmended, it writes to the stack of a thread that has made or freed something on the server.
+describe("the client", function()
+  it("does no harm if a reply comes before its writer has gone on", function()
+    local late = { LD_PRELOAD = shell.build .. "/spec/liblate_writer.so" }
+    local device = keep(assert(keep(servers.start()):open { env = late }))
+    for i = 1, effort(50, 2000) do assert.same({ i }, keep(device:array { i }):to_table()) end
   end)
 end)
 
