@@ -27,7 +27,7 @@ all: $(LIBRARY) $(WORKER) $(STAND_IN) $(ICD_FILE) $(COMMAND)
 
 # Only these goals install packages, and nothing is compiled until they have.
 NEEDS := $(filter demo octave-package test test-programs test-hosts test-ports test-install \
-  test-bare bench fuzz lint,$(MAKECMDGOALS))
+  test-bare test-remote bench fuzz lint,$(MAKECMDGOALS))
 packages:
 	@$(if $(NEEDS),LUA=$(notdir $(LUA)) src/install/packages.sh $(NEEDS))
 
@@ -81,5 +81,6 @@ clean:
 
 include src/lua/lua.mk
 -include src/install/install.mk src/octave/octave.mk spec/spec.mk spec/harden/harden.mk spec/fuzz/fuzz.mk
+-include spec/remote/remote.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d \
   $(BUILD)/spec/*.d)

@@ -55,6 +55,7 @@
 
 ---@class switchcl.OpenOptions
 ---@field runtime string?
+---@field remote string? a server, as "host:port"
 ---@field device integer?
 ---@field isolate boolean?
 ---@field timeout number?
@@ -321,7 +322,7 @@ function Event:close() end
 ---@field event switchcl.Type
 local core = {}
 
----@param options { timeout: number?, env: switchcl.Env? }?
+---@param options { remote: string?, timeout: number?, env: switchcl.Env? }?
 ---@return switchcl.Runtime[]
 function core.runtimes(options) end
 

@@ -20,6 +20,7 @@ static const struct {
                {"binary", fuzz_binary, NULL},
                {"spirv", fuzz_spirv, NULL},
                {"plan", fuzz_plan, NULL},
+               {"address", fuzz_address, NULL},
                {"struct", fuzz_struct, NULL},
                {"replies", fuzz_replies, fuzz_record_replies},
                {"table", fuzz_table, fuzz_record_table},

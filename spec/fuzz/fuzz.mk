@@ -21,7 +21,7 @@ $(BUILD)/fuzz/mutate: $(wildcard spec/fuzz/*.[ch]) $(call fuzz_objects,$(BUILD)/
 GUIDED := $(BUILD)/fuzz/guided
 GUIDED_CFLAGS := -O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 PARSERS ?= icd cache probe records npy npz safetensors options source binary spirv plan expression \
-  struct replies table svm
+  struct replies table svm address
 FUZZ_SECONDS ?= 60
 
 guided-objects: | packages

@@ -70,6 +70,15 @@ scenario("listing runtimes", function()
   end
 end, ISOLATED)
 
+-- No runtime here is PoCL, so nothing is connected to.
+scenario("looking for a server's client", function(_, opening)
+  return function()
+    local _, message = cl.open { remote = "a:1", runtime = opening.runtime, env = MOCK }
+    if not message:find "it is not PoCL" then error(message, 0) end
+    return cl.runtimes({ remote = "a:1" })[1].name
+  end
+end, ISOLATED)
+
 -- ---- Programs and kernels
 
 scenario("building cached source", function(device)

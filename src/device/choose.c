@@ -4,6 +4,7 @@
 #include "runtime/describe.h"
 #include "runtime/merit.h"
 #include "runtime/open.h"
+#include "runtime/remote.h"
 
 #include <stdlib.h>
 
@@ -29,7 +30,8 @@ static swcl_status open_named(const char *wanted, size_t number,
   if (number > runtime->device_count)
     status = SWCL_FAIL(error, SWCL_RUNTIME, "%s has no device %zu: it has %zu", runtime->name,
                        number, runtime->device_count);
-  if (status == SWCL_OK) return swcl_device_create(runtime, number, options, NULL, device, error);
+  swcl_runtime_options held = swcl_options_for(wanted, options);
+  if (status == SWCL_OK) return swcl_device_create(runtime, number, &held, NULL, device, error);
   runtime->close(runtime);
   return status;
 }

@@ -26,7 +26,7 @@ static swcl_status describe(swcl_device *device, size_t number, const swcl_runti
   device->rate = swcl_device_rate(&about->info);
   swcl_strings_add(&device->strings, "%s device %zu (%s)", runtime->name, number, about->info.name);
   swcl_strings_add(&device->strings, "%s", runtime->name);
-  swcl_strings_add(&device->strings, "%s", runtime->path);
+  swcl_strings_add(&device->strings, "%s%s", runtime->path, runtime->server ? runtime->server : "");
   for (const char *const *env = options->env; env && *env; env++)
     swcl_strings_add(&device->env, "%s", *env);
   if (device->strings.failed || device->env.failed) return SWCL_NO_MEMORY(error);

@@ -43,6 +43,7 @@ for goal; do
   test-ports) wanted="$wanted lua5.4 lua-busted musl-tools qemu-user gcc-aarch64-linux-gnu
     libc6-dev-arm64-cross" ;;
   test-install) wanted="$wanted $run $every_lua lua-busted luarocks git zip" ;;
+  test-remote) wanted="$wanted $run lua-busted oclgrind iproute2 g++ octave octave-dev" ;;
   test-bare) wanted="$wanted debootstrap" ;;
   bench) wanted="$wanted $run $every_lua libopenblas-dev octave octave-dev python3-pyopencl" ;;
   fuzz) wanted="$wanted $run clang libclang-rt-dev" ;;

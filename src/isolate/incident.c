@@ -16,7 +16,9 @@ static void put_ending(swcl_text *out, const swcl_link *link) {
   case SWCL_INTERRUPTED: swcl_text_put(out, "was interrupted"); return;
   case SWCL_GARBLED: swcl_text_put(out, "sent nonsense, as if its memory were damaged,"); return;
   case SWCL_DISABLED: swcl_text_format(out, "became unusable (%s)", link->reason); return;
-  default: swcl_ending_describe(&link->process.bulletin, out);
+  default:
+    swcl_text_put(out, link->reason);
+    if (!link->reason[0]) swcl_ending_describe(&link->process.bulletin, out);
   }
 }
 
@@ -60,9 +62,10 @@ cl_int swcl_incident(swcl_session *session, swcl_link *link, swcl_proxy *program
   char *report =
       session->reports && link->broken != SWCL_INTERRUPTED ? swcl_report_write(&facts) : NULL;
   if (loaded)
-    swcl_text_put(&message, holds_objects
-                                ? ". Its arrays are lost; the device and its programs still work"
-                                : ". No array was lost");
+    swcl_text_put(&message, !holds_objects ? ". No array was lost"
+                            : runtime->server
+                                ? ". Its arrays are lost; the next call connects again"
+                                : ". Its arrays are lost; the device and its programs still work");
   if (report) swcl_text_format(&message, "\nreport: %s", report);
   if (facts.output[0]) swcl_text_format(&message, "\nits last output:\n%s", facts.output);
   // One code says that the source is to blame, so that building it again would be in vain; another

@@ -76,6 +76,10 @@ bool swcl_link_break(swcl_link *link, swcl_breakage why) {
   if (link->broken) return false;
   link->broken = why;
   link->doing = link->process.shared ? link->process.shared->doing : SWCL_DO_NOTHING;
+  if (why == SWCL_DIED)
+    snprintf(link->reason, sizeof link->reason, "%.*s",
+             (int)sizeof link->process.shared->last_words,
+             link->process.shared ? link->process.shared->last_words : "");
   stop(link, link->unpacking && link->into_cache && why == SWCL_DIED);
   return false;
 }

@@ -37,10 +37,11 @@ local env = kind(nil, optional(kind(nil, P.other_than "table")), {
 
 for _, name in ipairs { "now", "store", "gemm_families", "device" } do api["cl." .. name] = {} end
 api["cl.clear_cache"] = { uncalled = "other specs share the cache" }
-api["cl.runtimes"] = { optional(options { timeout = timeout, env = env }), uncalled = "slow" }
+api["cl.runtimes"] = { optional(options { remote = optional(P.text()), timeout = timeout,
+  env = env }), uncalled = "slow" }
 
 local opening = options { runtime = optional(P.text(), "oclgrind"), device = optional(P.count),
-  isolate = optional(P.boolean, false), timeout = timeout, env = env }
+  remote = optional(P.text()), isolate = optional(P.boolean, false), timeout = timeout, env = env }
 api["cl.open"] = { optional(P.without(opening, "string"), opening.good) }
 api["cl.use"] = { device }
 api["cl.wrap_queue"] = { P.with(P.handle, P.dev:handles().queue) }

@@ -54,6 +54,7 @@ typedef struct {
 
   _Atomic uint64_t tail;
   _Atomic uint32_t doing; // the operation under way, or 0
+  char last_words[200];   // why the worker has ended itself, if it has
   // Each side raises its flag before it sleeps. The other lowers it, and wakes it: the host rings
   // the bell whose number from 1 the flag holds, and the worker writes to the channel.
   _Alignas(64) _Atomic uint32_t worker_asleep;

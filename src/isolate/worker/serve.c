@@ -1,6 +1,7 @@
 // Takes commands from the ring, and replies to them.
 #include "isolate/worker/objects.h"
 #include "isolate/worker/pocl_cache.h"
+#include "isolate/worker/remote.h"
 #include "isolate/worker/turns.h"
 #include "os/environment.h"
 #include "os/host.h"
@@ -137,6 +138,7 @@ static void *serve(void *argument) {
 int swcl_serve(const char *library) {
   static swcl_worker worker;
   worker.shared = swcl_host_memory(sizeof(swcl_shared), offsetof(swcl_shared, tail));
+  swcl_end_with_server(&worker);
   if (!worker.shared || !greet(&worker, library)) return 1;
   swcl_turns_begin(&worker, serve);
   serve(&worker);

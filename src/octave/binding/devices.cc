@@ -3,6 +3,7 @@
 #include "options.h"
 
 #include <octave/oct-map.h>
+#include <switchcl/remote.h>
 
 #include <algorithm>
 #include <cmath>
@@ -37,19 +38,23 @@ std::vector<const char *> read_env(options &given) {
 swcl_device *open_device(const octave_value_list &arguments) {
   const std::string runtime = text_of(arguments(0), "the runtime");
   options given(arguments.slice(1, arguments.length() - 1),
-                {"device", "isolate", "timeout", "env"});
+                {"remote", "device", "isolate", "timeout", "env"});
   const double wanted = given.positive("device");
   if (wanted != std::trunc(wanted) || wanted > INT_MAX) misuse("device must be a whole number");
   const auto number = static_cast<size_t>(wanted);
   const std::vector<const char *> env = read_env(given);
   const swcl_runtime_options how = {given.flag("isolate", true), given.positive("timeout"),
                                     env.data()};
-  swcl_device *&device = devices.by_request[key_of(runtime, number, how)];
+  const char *name = runtime.empty() ? nullptr : runtime.c_str(), *remote = given.text("remote");
+  if (remote && !how.isolate) misuse("a remote device is always isolated");
+  const swcl_remote_options far = {sizeof far, remote, name, how.timeout, how.env};
+  swcl_device *&device =
+      devices.by_request[key_of(remote ? runtime + '@' + remote : runtime, number, how)];
   if (!device) {
-    const auto opened = make<swcl_device>(
-        swcl_device_open, runtime.empty() ? nullptr : runtime.c_str(), number, &how);
+    const auto opened = remote ? make<swcl_device>(swcl_device_open_remote, &far, number)
+                               : make<swcl_device>(swcl_device_open, name, number, &how);
     const swcl_device_description *about = swcl_device_describe(opened.get());
-    const std::string identity = key_of(about->path, about->number, how);
+    const std::string identity = key_of(about->path, about->number, about->options);
     device = devices.by_identity.emplace(identity, opened).first->second.get();
   }
   return device;
@@ -90,10 +95,12 @@ octave_scalar_map describe_runtime(const swcl_runtime_info &runtime) {
 } // namespace
 
 octave_value list_runtimes(const octave_value_list &pairs) {
-  options given(pairs, {"timeout", "env"});
+  options given(pairs, {"remote", "timeout", "env"});
   const std::vector<const char *> env = read_env(given);
   const swcl_runtime_options how = {true, given.positive("timeout"), env.data()};
-  const auto survey = make<swcl_survey>(swcl_survey_take, &how);
+  const swcl_remote_options far = {sizeof far, given.text("remote"), nullptr, how.timeout, how.env};
+  const auto survey = far.remote ? make<swcl_survey>(swcl_survey_take_remote, &far)
+                                 : make<swcl_survey>(swcl_survey_take, &how);
   return row_of(survey->runtimes, survey->count, describe_runtime);
 }
 

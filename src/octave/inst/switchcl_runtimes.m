@@ -9,6 +9,7 @@
 ## compute_units, clock_mhz, compute_capability, fp64 and unified_memory.
 ##
 ## Options:
+##   "remote"   "host:port" of a PoCL server, to list in place of the local runtimes
 ##   "timeout"  seconds that a runtime may take to start; 15 by default
 ##   "env"      a struct of variables for the drivers
 ##

@@ -9,8 +9,9 @@
 ## The same runtime with the same options is the same device again.
 ##
 ## Options:
+##   "remote"   "host:port" of a PoCL server, whose device it is; RUNTIME may be ""
 ##   "device"   the runtime's device, from 1; by default its best
-##   "timeout"  seconds that a wait may take; by default there is no limit
+##   "timeout"  seconds that a wait may take; by default no limit, or 60 if remote
 ##   "env"      a struct of variables for the driver
 ##   "isolate"  false loads the driver into Octave, whose life its crash then ends
 ##
