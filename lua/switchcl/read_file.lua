@@ -1,3 +1,4 @@
+local core = require "switchcl.core"
 local errors = require "switchcl.errors"
 
 --- The bytes of a file that the user named.
@@ -5,7 +6,7 @@ local errors = require "switchcl.errors"
 ---@param mebibytes integer the most that it may hold
 ---@return string
 return function(path, mebibytes)
-  local file, problem = io.open(path, "rb")
+  local file, problem = core.open_file(path, "rb")
   if not file then errors.raise("argument", "cannot read %s", problem) end
   local contents, why = assert(file):read(mebibytes * 2 ^ 20 + 1)
   assert(file):close()

@@ -2,7 +2,7 @@
 
 #include <switchcl/base.h>
 
-#define SWCL_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#define SWCL_PRINTF(at) __attribute__((format(__printf__, at, (at) + 1)))
 #define SWCL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 #define SWCL_TRY(call)                                                                             \

@@ -30,6 +30,7 @@ build="gcc libc6-dev pkg-config opencl-c-headers libxxhash-dev libjansson-dev li
 run="$(interpreter_of "$LUA") lua-argparse lua-dkjson pocl-opencl-icd libclblast1
   liblapack3"
 examples=libclfft-dev
+mingw=gcc-mingw-w64-x86-64-win32
 wanted=$build
 for goal; do
   case $goal in
@@ -42,11 +43,14 @@ for goal; do
     xauth libgl1-mesa-dri" ;;
   test-ports) wanted="$wanted lua5.4 lua-busted musl-tools qemu-user gcc-aarch64-linux-gnu
     libc6-dev-arm64-cross" ;;
+  windows) wanted="$wanted $mingw lua-argparse lua-dkjson" ;;
+  test-windows) wanted="$wanted $run $mingw wine wine64 lua-busted procps" ;;
   test-install) wanted="$wanted $run $every_lua lua-busted luarocks git zip" ;;
   test-bare) wanted="$wanted debootstrap" ;;
   bench) wanted="$wanted $run $every_lua libopenblas-dev octave octave-dev python3-pyopencl" ;;
   fuzz) wanted="$wanted $run clang libclang-rt-dev" ;;
-  lint) wanted="$wanted clang-format clang-tidy lua-check octave-dev $(headers_of lua5.1) $examples" ;;
+  lint) wanted="$wanted clang-format clang-tidy lua-check octave-dev $(headers_of lua5.1) $examples
+    mingw-w64-x86-64-dev" ;;
   esac
 done
 wanted=$(printf '%s\n' $wanted | sort -u)

@@ -138,7 +138,7 @@ static void add_folder(swcl_candidates *list, const char *folder, const char *va
                        const char *prefix) {
   swcl_strings files = {0};
   int problem = swcl_vendors_list(folder, &files);
-  const char *origin = variable ? variable : "vendor folder";
+  const char *origin = variable ? variable : prefix ? "vendor folder" : swcl_names.vendors_origin;
   if (problem && (variable || problem != ENOENT)) add(list, folder, origin, strerror(problem));
   for (size_t i = 0; i < files.count; i++) add_file(list, files.items[i], origin, prefix);
   swcl_strings_free(&files);

@@ -9,7 +9,13 @@
 #define CL_USE_DEPRECATED_OPENCL_2_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_2_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
+#include <CL/cl.h>
+
+// For the sake of a few slots that we never call, this one would bring in all of Direct3D.
+#pragma push_macro("_WIN32")
+#undef _WIN32
 #include <CL/cl_icd.h>
+#pragma pop_macro("_WIN32")
 
 // OpenCL 3.1's one function. Most systems' headers are older.
 extern CL_API_ENTRY cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(cl_command_queue,

@@ -22,8 +22,6 @@ comma := ,
 # Where compat-5.3.h and compat-5.3.c are, for Lua 5.1 and 5.2.
 COMPAT53_INCDIR ?= /usr/include/lua$(LUA_VERSION)
 
-MODULE := $(BUILD)/lib/lua/$(LUA_VERSION)/switchcl/core.so
-MODULE_TO_LIBRARY := ../../..
 MODULE_OBJECTS := $(patsubst src/lua/%.c,$(BUILD)/obj/lua/$(LUA_VERSION)/%.o,\
   $(wildcard src/lua/*.c) src/lua/os/$(SYSTEM).c)
 # LuaJIT raises an error by unwinding the C stack.
@@ -34,24 +32,12 @@ INTERPRETER := $(SCRIPT_FOLDER)/switchcl/cli/interpreter
 SCRIPTS := $(INTERPRETER) \
   $(patsubst lua/%,$(SCRIPT_FOLDER)/%,$(shell find lua/switchcl -name '*.lua'))
 
-.PHONY: module-object always
-all: $(MODULE) $(SCRIPTS)
+.PHONY: always
 
 $(MODULE_OBJECTS): $(BUILD)/obj/lua/$(LUA_VERSION)/%.o: src/lua/%.c | packages
 	@mkdir -p $(@D)
 	@echo "  CC $< for Lua $(LUA_VERSION)"
 	@$(COMPILE) $(MODULE_FLAGS) -c -o $@ $<
-
-$(MODULE): $(MODULE_OBJECTS) $(LIBRARY)
-	@mkdir -p $(@D)
-	@$(LINK_SHARED) -Wl,-rpath,'$$ORIGIN/$(MODULE_TO_LIBRARY)' -o $@ $^
-
-# For a host that links Lua statically and does not export it. Only luaopen_switchcl_core is global.
-MODULE_OBJECT := $(MODULE:.so=.o)
-module-object: $(MODULE_OBJECT) all
-$(MODULE_OBJECT): $(MODULE_OBJECTS)
-	@mkdir -p $(@D)
-	@$(LD) -r -o $@ $^ && objcopy --localize-hidden $@
 
 $(SCRIPT_FOLDER)/%.lua: lua/%.lua
 	@install -D -m 644 $< $@

@@ -29,6 +29,22 @@ static FILE *check_file(lua_State *L, int index) {
   return file;
 }
 
+// open_file(path, mode): what io.open gives, for a path in UTF-8.
+static int open_file(lua_State *L) {
+  const char *path = check_text(L, 1, "the path"), *mode = check_text(L, 2, "the mode");
+  lua_getglobal(L, "io");
+  lua_getfield(L, -1, "open");
+  lua_pushstring(L, system_blank_file ? system_blank_file : path);
+  lua_pushstring(L, mode);
+  lua_call(L, 2, 2);
+  if (!system_blank_file || lua_isnil(L, -2)) return 2;
+  int problem = system_redirect(check_file(L, -2), path, mode);
+  if (!problem) return 2;
+  luaL_pushfail(L);
+  lua_pushfstring(L, "%s: %s", path, strerror(problem));
+  return 2;
+}
+
 // Takes an open file of Lua's.
 static int lock_file(lua_State *L) {
   lua_pushboolean(L, system_lock_file(check_file(L, 1)));
@@ -54,7 +70,8 @@ static int is_inconclusive(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg store_functions[] = {{"lock_file", lock_file},
+const luaL_Reg store_functions[] = {{"open_file", open_file},
+                                    {"lock_file", lock_file},
                                     {"may_write", may_write},
                                     {"store", describe},
                                     {"clear_cache", clear_cache},

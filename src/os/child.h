@@ -15,6 +15,10 @@ typedef struct {
   char output[4096];     // the end of the worker's stderr
 } swcl_bulletin;
 
+// Adds a piece of at most this size to its output, of which the end is kept.
+enum { SWCL_OUTPUT_PIECE = 2048 };
+void swcl_bulletin_add(swcl_bulletin *bulletin, const char *piece, size_t length);
+
 typedef struct {
   void *memory; // NULL while there is no worker
   size_t size;
@@ -33,7 +37,8 @@ ptrdiff_t swcl_child_read(swcl_child *child, void *bytes, size_t length);
 bool swcl_child_wait(swcl_child *child, int milliseconds);
 
 // A counter in the shared memory. A thread of the worker reads it, looks for work, and sleeps until
-// it differs from what was read, or less. Either process may ring it, which wakes one thread.
+// it differs from what was read, or less. Either process may ring it, which wakes one thread. A
+// worker has up to four, side by side.
 typedef _Atomic uint32_t swcl_bell;
 void swcl_bell_ring(swcl_bell *bell);
 void swcl_bell_await(swcl_bell *bell, uint32_t read);

@@ -16,7 +16,8 @@ bool swcl_is_absolute(const char *path);
 
 // The absolute path, with no links, of something that exists.
 char *swcl_real_path(const char *path);
-// A file that is installed in the folder `switchcl` beside this library.
+// A file that is installed with this library: in the folder `switchcl` beside it, or on Windows
+// in its own folder.
 char *swcl_private_file(const char *name);
 // A folder of ours among the user's caches or data. It need not exist. ENOENT if the user has no
 // home.
@@ -87,7 +88,11 @@ bool swcl_folder_repair(const char *path);
 
 // Adds the sorted paths in `folder` whose names end in `suffix`, but no hidden ones.
 int swcl_folder_list(const char *folder, const char *suffix, swcl_strings *paths);
+// Adds all the names in it as the system gives them, with "." and "..".
+int swcl_folder_names(const char *folder, swcl_strings *names);
 
+// Removes a file, a link or an empty folder, if it can.
+void swcl_entry_remove(const char *path);
 // Removes a file or a whole folder, as far as it can. Links are not followed.
 void swcl_tree_remove(const char *path);
 uint64_t swcl_tree_size(const char *path);

@@ -5,11 +5,12 @@
 
 typedef struct {
   const char *vendors;                         // the place where drivers are registered
+  const char *vendors_origin;                  // what a listing calls that place
   const char *conda_vendors, *conda_libraries; // folders below a conda prefix
   const char *separator;                       // between the paths in a variable
   const char *opencl, *clblast;                // the names of the ICD loader and of CLBlast
   const char *worker;                          // the name of our worker program
-  const char *jansson[2], *libzip[3];          // the names that these may have, ending in NULL
+  const char *jansson[3], *libzip[3];          // the names that these may have, ending in NULL
   const char *lapack[4];                       // likewise; all have integers of 32 bits
 } swcl_system_names;
 

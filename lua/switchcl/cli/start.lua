@@ -3,7 +3,8 @@ local root = table.remove(arg, 1)
 local version = _VERSION:match "%d.*"
 local scripts = root .. "/share/lua/" .. version .. "/"
 package.path = scripts .. "?.lua;" .. scripts .. "?/init.lua;" .. package.path
-package.cpath = root .. "/lib/lua/" .. version .. "/?.so;" .. package.cpath
+local suffix = package.config:find "^\\" and ".dll;" or ".so;"
+package.cpath = root .. "/lib/lua/" .. version .. "/?" .. suffix .. package.cpath
 local module = io.open(scripts .. "switchcl/init.lua")
 if not module then
   io.stderr:write("switchcl: runtime: ", root, " has no module for ", _VERSION, "\n")

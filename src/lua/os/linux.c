@@ -27,6 +27,12 @@ bool system_may_write(FILE *file, size_t length) {
 
 bool system_is_terminal(FILE *file) { return isatty(fileno(file)); }
 
+const char *const system_blank_file = NULL;
+
+int system_redirect(FILE *file, const char *path, const char *mode) {
+  return (void)file, (void)path, (void)mode, ENOSYS;
+}
+
 bool system_thread_start(system_thread *thread, void *(*body)(void *), void *argument) {
   pthread_t started;
   if (pthread_create(&started, NULL, body, argument) != 0) return false;

@@ -8,6 +8,7 @@
 
 const swcl_system_names swcl_names = {
     .vendors = "/etc/OpenCL/vendors",
+    .vendors_origin = "vendor folder",
     .conda_vendors = "etc/OpenCL/vendors",
     .conda_libraries = "lib",
     .separator = ":",

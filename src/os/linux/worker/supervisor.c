@@ -10,7 +10,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -45,16 +44,11 @@ static int watch_process(pid_t process) {
 
 // Keeps the end of what has been written. Returns false once nobody can write any more.
 static bool drain(int pipe, swcl_bulletin *bulletin) {
-  char chunk[sizeof bulletin->output / 2];
+  char chunk[SWCL_OUTPUT_PIECE];
   for (int round = 0; round < 64; round++) { // a driver that never stops must not hold us here
     ssize_t count = read(pipe, chunk, sizeof chunk);
     if (count <= 0) return count < 0;
-    size_t added = (size_t)count, kept = strlen(bulletin->output);
-    size_t room = sizeof bulletin->output - 1 - added, dropped = kept > room ? kept - room : 0;
-    memmove(bulletin->output, bulletin->output + dropped, kept -= dropped);
-    for (size_t i = 0; i < added; i++)
-      if (chunk[i]) bulletin->output[kept++] = chunk[i];
-    bulletin->output[kept] = '\0';
+    swcl_bulletin_add(bulletin, chunk, (size_t)count);
   }
   return true;
 }

@@ -1,0 +1,91 @@
+#include "os/host.h"
+
+#include "os/environment.h"
+#include "os/windows/channel.h"
+
+#include <io.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static swcl_channel *channel;
+static swcl_shared_handles handles;
+
+// Unlike ExitProcess, this runs nothing more of a driver's.
+static void end(DWORD code) { TerminateProcess(GetCurrentProcess(), code); }
+
+static LONG WINAPI end_by_exception(EXCEPTION_POINTERS *exception) {
+  end(exception->ExceptionRecord->ExceptionCode);
+  return EXCEPTION_EXECUTE_HANDLER;
+}
+
+static void end_by_abort(int number) { (void)number, end(STATUS_STACK_BUFFER_OVERRUN); }
+
+// Ctrl-Break reaches every process of a console, whatever its group.
+static BOOL WINAPI leave_to_host(DWORD event) { return event == CTRL_BREAK_EVENT; }
+
+// A crash is routine here, and must show no dialog box.
+void swcl_supervise(long host) {
+  (void)host;
+  SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
+  SetUnhandledExceptionFilter(end_by_exception);
+  _set_error_mode(_OUT_TO_STDERR);
+  signal(SIGABRT, end_by_abort);
+  SetConsoleCtrlHandler(leave_to_host, TRUE);
+  setvbuf(stderr, NULL, _IONBF, 0); // msvcrt.dll would buffer it, since it is a pipe
+  const char *number = swcl_variable(SWCL_CHANNEL_VARIABLE);
+  if (number) channel = MapViewOfFile((HANDLE)strtoull(number, NULL, 16), FILE_MAP_WRITE, 0, 0, 0);
+  if (!channel) _Exit(1);
+  handles = channel->handles;
+}
+
+void *swcl_host_memory(size_t size, size_t read_only) {
+  static swcl_belfry belfry;
+  void *memory = MapViewOfFile(handles.memory, FILE_MAP_WRITE, 0, 0, size);
+  if (!memory || !VirtualProtect(memory, read_only, PAGE_READONLY, &(DWORD){0})) return NULL;
+  belfry = (swcl_belfry){memory, size, handles.bells, NULL};
+  swcl_belfry_add(&belfry);
+  return memory;
+}
+
+void *swcl_host_more_memory(size_t size) {
+  HANDLE offer = atomic_exchange(&channel->offer, NULL);
+  void *memory = offer ? MapViewOfFile(offer, FILE_MAP_WRITE, 0, 0, size) : NULL;
+  swcl_handle_close(offer);
+  return memory;
+}
+
+static uint64_t room(void) { return SWCL_CHANNEL_SIZE - (channel->written - channel->taken); }
+
+// Each side raises its flag, and looks once more before it sleeps. If the host has gone, its job
+// ends this process.
+void swcl_host_send(const void *bytes, size_t length) {
+  for (size_t done = 0; done < length;) {
+    while (!room()) {
+      channel->worker_waits = true;
+      if (!room()) WaitForSingleObject(handles.emptied, INFINITE);
+    }
+    uint64_t at = channel->written % SWCL_CHANNEL_SIZE, count = room();
+    if (count > length - done) count = length - done;
+    if (count > SWCL_CHANNEL_SIZE - at) count = SWCL_CHANNEL_SIZE - at;
+    memcpy(channel->ring + at, (const char *)bytes + done, count);
+    channel->written += count;
+    done += count;
+    if (atomic_exchange(&channel->host_waits, false)) SetEvent(handles.filled);
+  }
+}
+
+static int kept_output = -1;
+
+// This diverts only those who share our C library. Another takes the system's handle once, as it
+// loads, and must not be left with a wrong one for what kernels print.
+void swcl_output_divert(bool for_good) {
+  if (kept_output < 0) kept_output = _dup(1);
+  if (for_good || kept_output >= 0) _dup2(2, 1);
+  if (!for_good) SetStdHandle(STD_OUTPUT_HANDLE, (HANDLE)_get_osfhandle(kept_output));
+}
+
+void swcl_output_restore(void) {
+  if (kept_output >= 0) _dup2(kept_output, 1);
+}
