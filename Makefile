@@ -54,6 +54,7 @@ clean:
 # The system's file names LIBRARY, WORKER, COMMAND and MODULE, and links them.
 include src/lua/lua.mk src/os/$(SYSTEM)/system.mk
 all: $(LIBRARY) $(WORKER) $(COMMAND) $(MODULE) $(SCRIPTS)
--include src/install/install.mk src/octave/octave.mk spec/spec.mk spec/harden/harden.mk spec/fuzz/fuzz.mk
+-include src/install/install.mk src/octave/octave.mk spec/spec.mk spec/harden/harden.mk \
+  spec/fuzz/fuzz.mk spec/windows/windows.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d \
   $(BUILD)/spec/*.d)

@@ -8,6 +8,9 @@ local thorough = require "switchcl.cli.thorough"
 local INSTALL = "Install your GPU vendor's OpenCL driver, or PoCL for the CPU (on Debian and "
   .. "Ubuntu: apt install pocl-opencl-icd)."
 
+local CLBLAST = package.config:find "^\\" and { "libclblast.dll", "clblast.dll" }
+  or { "libclblast.so.1" }
+
 --- The first whose pattern is in the reason for a rejection. ORIGIN is what named the runtime.
 local REMEDIES = {
   { "it has no device", "Do as that says, or ignore this runtime if you have no use for it." },
@@ -48,8 +51,11 @@ end
 ---@return { library: string, ok: boolean, reason: string? }
 local function find_clblast()
   local chosen = os.getenv "SWITCHCL_CLBLAST"
-  local library = chosen and chosen ~= "" and chosen or "libclblast.so.1"
-  local found, reason = package.loadlib(library, "CLBlastSgemm")
+  local library, found, reason
+  for _, name in ipairs(chosen and chosen ~= "" and { chosen } or CLBLAST) do
+    library, found, reason = name, package.loadlib(name, "CLBlastSgemm")
+    if found then break end
+  end
   -- Where the system has no ICD loader, switchcl gives CLBlast a library of its own by that name.
   if found or tostring(reason):find "^libOpenCL%.so%.1" then
     return { library = library, ok = true }

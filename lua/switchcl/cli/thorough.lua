@@ -1,5 +1,6 @@
 --- What `switchcl doctor --thorough` adds: the conformance checks, and a report to send to us.
 local conformance = require "switchcl.conformance"
+local core = require "switchcl.core"
 local errors = require "switchcl.errors"
 local output = require "switchcl.cli.output"
 
@@ -52,7 +53,7 @@ end
 ---@param mode "a"|"w"
 ---@param text string
 local function write(path, mode, text)
-  local file, problem = io.open(path, mode)
+  local file, problem = core.open_file(path, mode)
   local ok = file ---@type any
   if file then
     ok, problem = file:write(text)

@@ -12,7 +12,7 @@
 
 // search.c also tries each of these names with "lib" before it.
 const swcl_system_names swcl_names = {.vendors = "HKEY_LOCAL_MACHINE\\" VENDORS_KEY,
-                                      .vendors_origin = "the registry",
+                                      .vendors_origin = "a value in the registry",
                                       .conda_vendors = "Library/etc/OpenCL/vendors",
                                       .conda_libraries = "Library/bin",
                                       .separator = ";",

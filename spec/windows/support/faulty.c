@@ -1,0 +1,54 @@
+// The system's OpenCL.dll, but for the faults that the variables IN_FINISH and IN_BUILD name. PoCL
+// runs outside Wine's Windows, so only this driver can fail as one on Windows does.
+#include "loader/opencl.h"
+
+#define WIN32_LEAN_AND_MEAN
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <windows.h>
+
+static DWORD WINAPI violate(void *nowhere) { return *(volatile DWORD *)nowhere; }
+
+static int descend(const volatile char *above) {
+  volatile char room[1024] = {above[0]};
+  return room[0] ? 0 : descend(room) + room[1];
+}
+
+static void start(char *command) {
+  STARTUPINFOA startup = {.cb = sizeof startup};
+  if (!CreateProcessA(NULL, command, NULL, NULL, FALSE, 0, NULL, NULL, &startup,
+                      &(PROCESS_INFORMATION){0}))
+    abort();
+}
+
+static void suffer(const char *variable) {
+  char *fault = getenv(variable);
+  if (!fault) return;
+  if (strncmp(fault, "start ", strlen("start ")) == 0) start(fault + strlen("start "));
+  if (strcmp(fault, "print") == 0) puts("from the driver");
+  if (strcmp(fault, "chatter") == 0) {
+    for (int i = 1; i <= 3000; i++) fprintf(stderr, "%1000d\n", i);
+    abort();
+  }
+  if (strcmp(fault, "unfiltered") == 0) SetUnhandledExceptionFilter(NULL);
+  if (strcmp(fault, "violation") == 0 || strcmp(fault, "unfiltered") == 0)
+    WaitForSingleObject(CreateThread(NULL, 0, violate, NULL, 0, NULL), INFINITE);
+  if (strcmp(fault, "overflow") == 0) descend("");
+  if (strcmp(fault, "abort") == 0) abort();
+  if (strcmp(fault, "exit") == 0) exit(7);
+  if (strcmp(fault, "kill") == 0) TerminateProcess(GetCurrentProcess(), (UINT)-1);
+  if (strcmp(fault, "hang") == 0) Sleep(INFINITE);
+}
+
+cl_int CL_API_CALL faultyFinish(cl_command_queue queue) {
+  suffer("IN_FINISH");
+  return clFinish(queue);
+}
+
+cl_int CL_API_CALL faultyBuildProgram(cl_program program, cl_uint count,
+                                      const cl_device_id *devices, const char *options,
+                                      void(CL_CALLBACK *notify)(cl_program, void *), void *data) {
+  suffer("IN_BUILD");
+  return clBuildProgram(program, count, devices, options, notify, data);
+}
