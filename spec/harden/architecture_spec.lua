@@ -24,7 +24,8 @@ end
 -- For each object file, the others that it refers to, each with the name of one such symbol.
 local function references()
   local homes, uses, graph = {}, {}, {}
-  local objects = "find src -name '*.c' | sed 's|^src/lua|&/5.4|; s/^src/obj/; s/c$/o/'"
+  local objects = "find src -name '*.c' ! -path '*/os/windows*' | "
+    .. "sed 's|^src/lua|&/5.4|; s/^src/obj/; s/c$/o/'"
   for _, line in ipairs(faults.lines(("objects=$(%s); cd %s && nm -APg $objects"):format(objects,
     shell.quote(shell.build)))) do
     local path, name, type = line:match "^(obj/%S+): (%S+) (%a)"

@@ -11,9 +11,9 @@ export BUILD
 
 # The headers that are the same everywhere, without this system's C library around them.
 native=/usr/include/$(cc -print-multiarch)
-ln -sf /usr/include/CL /usr/include/xxhash.h /usr/include/linux /usr/include/asm-generic \
-  /usr/include/jansson*.h /usr/include/zip.h /usr/include/zipconf.h /usr/include/vkFFT.h \
-  "$native/asm" "$native/lua5.4-deb-multiarch.h" "$BUILD/system"
+src/install/foreign_headers.sh "$BUILD/system"
+ln -sf /usr/include/linux /usr/include/asm-generic "$native/asm" "$native/lua5.4-deb-multiarch.h" \
+  "$BUILD/system"
 
 # build CC: sets PORT_CC too, for the specs that compile.
 build() {

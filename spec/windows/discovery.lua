@@ -3,6 +3,7 @@ local shell = require "spec.support.shell"
 local wine = require "spec.windows.support.wine"
 
 local VENDORS = [[HKLM\SOFTWARE\Khronos\OpenCL\Vendors]]
+local DEVICES, ORIGIN = [[HKCU\Devices]], "\ta value in the registry\t"
 local LIST = [[for _, runtime in ipairs(cl.runtimes()) do
   print(runtime.name, runtime.origin, runtime.ok and #runtime.devices or runtime.reason) end]]
 local SYSTEM = "system\twell-known library\t1\n"
@@ -15,7 +16,7 @@ describe("on Windows, switchcl finds", function()
   local folder
   local function mock(name) return (wine.dll("mock", folder .. "/" .. name):gsub("/", "\\")) end
   local function clear()
-    for _, key in ipairs { VENDORS, [[HKCU\Devices]] } do wine.run { "reg", "delete", key, "/f" } end
+    for _, key in ipairs { VENDORS, DEVICES } do wine.run { "reg", "delete", key, "/f" } end
   end
 
   before_each(function() folder = wine.folder() end)
@@ -36,23 +37,23 @@ describe("on Windows, switchcl finds", function()
     register(VENDORS, mock "NVOPENCL64.DLL", "REG_DWORD", 0)
     register(VENDORS, [[C:\removed.dll]], "REG_DWORD", 0)
     local output = wine.lua(LIST)
-    expect.text(output, "c-icd2\ta value in the registry\t2\n", "nvidia\ta value in the registry\t2\n",
-      "removed\ta value in the registry\tthe library does not exist\n")
+    expect.text(output, "c-icd2" .. ORIGIN .. "2\n", "nvidia" .. ORIGIN .. "2\n",
+      "removed" .. ORIGIN .. "the library does not exist\n")
     assert.equal(4, select(2, output:gsub("\n", "")), output)
   end)
 
   it("the driver of each display adapter that is ready, or of its first component", function()
     for name in ("plain updated stopped monitor compute spare"):gmatch "%S+" do
       local several = name == "compute"
-      register([[HKCU\Devices\]] .. name, "OpenCLDriverName", several and "REG_MULTI_SZ" or "REG_SZ",
+      register(DEVICES .. "\\" .. name, "OpenCLDriverName", several and "REG_MULTI_SZ" or "REG_SZ",
         mock(name .. ".dll") .. (several and [[\0C:\second.dll]] or ""))
     end
-    register([[HKCU\Devices\panel]], "OpenCLDriverNameWow", "REG_SZ", mock "wow.dll")
+    register(DEVICES .. "\\panel", "OpenCLDriverNameWow", "REG_SZ", mock "wow.dll")
     register(VENDORS, mock "plain.dll", "REG_DWORD", 0)
     local words, bin = wine.lua_words(LIST), shell.folder()
     shell.run(("cd %s && cp bin/* spec/cfgmgr32.dll %s"):format(shell.quote(wine.build), bin))
     words[1] = bin .. "/lua.exe"
-    assert.equal("plain\ta value in the registry\t2\ncompute\ta value in the registry\t2\n" .. SYSTEM,
+    assert.equal("plain" .. ORIGIN .. "2\ncompute" .. ORIGIN .. "2\n" .. SYSTEM,
       wine.must(words, { WINEDLLOVERRIDES = "cfgmgr32=n" }))
   end)
 

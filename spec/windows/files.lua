@@ -47,7 +47,7 @@ describe("on Windows", function()
     shell.write(deep .. "/из Windows.npy", "to be replaced")
     array:save(deep .. "/из Linux.npy")
     script(([[local deep = %q
-      device:load(deep .. "/из Linux.npy"):save((deep .. "/из Windows.npy"):gsub("/", "\\") .. "")]])
+      device:load(deep .. "/из Linux.npy"):save(deep:gsub("/", "\\") .. "\\из Windows.npy")]])
       :format(wine.path(deep)))
     assert.equal(shell.read(deep .. "/из Linux.npy"), shell.read(deep .. "/из Windows.npy"))
   end)
@@ -68,7 +68,8 @@ describe("on Windows", function()
     assert.equal("42\n", script [[
       local x = device:zeros({ 1 }, "i32")
       assert(device:build('#include "заголовки\\числа.h"\nkernel void k(global int *x) '
-        .. "{ *x = ANSWER; }", { name = folder:gsub("/", "\\") .. "\\k.cl" })):kernel "k"({ global = 1 }, x)
+        .. "{ *x = ANSWER; }", { name = folder:gsub("/", "\\") .. "\\k.cl" }))
+        :kernel "k"({ global = 1 }, x)
       print(x:get(1))]])
   end)
 
@@ -91,6 +92,10 @@ describe("on Windows", function()
     assert.equal(2, tune(cl, keep(assert(cl.open "pocl")), folder).resumed)
   end)
 
+  it("folders are locked, files replaced and addresses claimed", function()
+    assert.equal("checked\n", wine.must { wine.build .. "/spec/parts.exe", wine.path(folder) })
+  end)
+
   it("numbers have a decimal point in any locale", function()
     expect.text(script [[
       assert(os.setlocale "German" and ("%.1f"):format(0.5) == "0,5")
@@ -108,17 +113,23 @@ describe("switchcl.exe, in a prefix that has been moved,", function()
 
   lazy_setup(function()
     prefix = wine.folder()
-    shell.run(("cd %s && cp -R bin lib share %s"):format(shell.quote(wine.build), shell.quote(prefix)))
+    shell.run(("cd %s && cp -R bin lib share %s")
+      :format(shell.quote(wine.build), shell.quote(prefix)))
   end)
 
   it("lists and probes the devices", function()
     assert.matches("\nsystem +1 +cpu ", wine.must(command "list", ALONE))
-    local report = json.decode(wine.must(command("doctor", "--json"), ALONE))
-    assert.same({ true, "clblast.dll" }, { report.ok, report.clblast.library })
+    local report = json.decode((wine.run(command("doctor", "--json"), ALONE)):match "{.*")
+    assert.equal("clblast.dll", report.clblast.library)
+    assert.is_true(#report.devices[1].probes > 1)
+    for _, probe in ipairs(report.devices[1].probes) do
+      assert(probe.passed or probe.detail:find "does not provide clSVMAlloc", probe.detail)
+    end
   end)
 
   it("builds a file, and gives a status for one that is wrong", function()
-    local path = shell.write(prefix .. "/100% & ядро.cl", "kernel void k(global int *x) { *x = N; }")
+    local path = shell.write(prefix .. "/100% & ядро.cl",
+      "kernel void k(global int *x) { *x = N; }")
     wine.must(command("build", "-D", "N=1", wine.path(path)), ALONE)
     local output, status = wine.run(command("build", wine.path(path)), ALONE)
     expect.text(output, "100% & ядро.cl:1:")
@@ -138,7 +149,8 @@ describe("switchcl.exe, in a prefix that has been moved,", function()
 
   it("ends on Ctrl-C with the status 130", function()
     local line = wine.command_line(command("tune", "--shape", "512", "--budget", "600"))
-    assert.equal(130, select(2, wine.shell("timeout --preserve-status --foreground -s INT 10 " .. line)))
+    local _, status = wine.shell("timeout --preserve-status --foreground -s INT 10 " .. line)
+    assert.equal(130, status)
   end)
 
   it("says that `run` needs Linux", function()

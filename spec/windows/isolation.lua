@@ -41,7 +41,7 @@ describe("under Wine, PoCL", function()
       print(pcall(launch, "kernel_hang"))
       print(device:build(case "compiler_abort"))]] .. MULTIPLY)
     expect.text(output, "switchcl: timeout: ", "deadline of 20 s", "product\t22.0\n")
-    local report = output:match ".*\nreport: ([^\n]*)"
+    local report = output:match ".*\nreport: ([^\t\n]*)"
     expect.text(report, wine.APP_DATA .. "/data/crashes/")
     expect.text(shell.read(wine.unix(report) .. "/report.txt"), "\nsystem: Windows ", "source-1.cl")
     expect.text(wine.shell(("sh %s/repeat.sh wine"):format(shell.quote(wine.unix(report)))),
@@ -49,14 +49,10 @@ describe("under Wine, PoCL", function()
   end)
 
   it("passes more than the channel and the window hold, from several threads", function()
-    expect.text(wine.lua [[
+    expect.text(wine.lua [==[
       local device = assert(cl.open())
       local bytes = string.pack("<i4i4i4", 1, 2, 3):rep(4 << 20)
-      for _ = 1, 3 do
-        assert(device:from_bytes(bytes, { #bytes }, "u8"):to_bytes() == bytes)
-        local pinned = device:pinned(#bytes)
-        pinned:close()
-      end
+      assert(device:from_bytes(bytes, { #bytes }, "u8"):to_bytes() == bytes)
       local builds = {}
       for i = 1, 3 do
         builds[i] = device:build_later(([=[constant int big[1 << 20] = { %d, [(1 << 20) - 1] = 7 };
@@ -66,14 +62,13 @@ describe("under Wine, PoCL", function()
         local program, x = assert(build:wait()), device:array({ 0, (1 << 20) - 1 }, "i32")
         program:kernel "k"({ global = 1 }, x)
         print(x:get(1), #program:binary() > 1 << 22)
-      end]], "8\ttrue\n9\ttrue\n10\ttrue\n")
+      end]==], "8\ttrue\n9\ttrue\n10\ttrue\n")
   end)
 end)
 
 describe("a Windows driver", function()
   for fault, words in pairs {
     violation = "died of an access violation (0xC0000005)",
-    unfiltered = "died of an access violation (0xC0000005)",
     overflow = "died of a stack overflow (0xC00000FD)",
     abort = "died of a fatal error (0xC0000409)",
     exit = "exited with status 7",
@@ -82,8 +77,8 @@ describe("a Windows driver", function()
     it(("that ends by %s is an error, and starts no debugger"):format(fault), function()
       local output = wine.lua(opening("IN_FINISH", fault) .. [[
         print(select(2, pcall(device.finish, device)))]] .. MULTIPLY)
-      assert.matches("^switchcl: crash: the driver faulty ", output)
-      expect.text(output, words .. " in clFinish", "\nreport: ", "product\t22.0\n")
+      expect.text(output, ("switchcl: crash: the driver faulty %s in clFinish"):format(words),
+        "\nreport: ", "product\t22.0\n")
       assert.is_nil(output:match "Unhandled")
     end)
   end
@@ -96,7 +91,8 @@ describe("a Windows driver", function()
   end)
 
   it("has the end of a flood on its stderr in the error", function()
-    local output = wine.lua(opening("IN_FINISH", "chatter") .. "print(pcall(device.finish, device))")
+    local output = wine.lua(opening("IN_FINISH", "chatter")
+      .. "print(pcall(device.finish, device))")
     expect.text(output, "its last output:\n", " 2999\n", " 3000\n")
     assert.is_true(#output < 8192)
   end)

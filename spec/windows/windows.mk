@@ -10,7 +10,7 @@ test-windows: all windows
 
 WINDOWS_TIDY := $(patsubst %.c,$(BUILD)/lint/%.tidy,\
   $(shell find src/os/windows src/lua/os spec/windows -path '*windows*.c'))
-$(WINDOWS_TIDY): private C_FLAGS += --target=x86_64-w64-mingw32 -D_WIN32_WINNT=0x0A00 \
+$(WINDOWS_TIDY): private C_FLAGS += --target=x86_64-w64-mingw32 \
   -isystem /usr/share/mingw-w64/include -idirafter /usr/include \
   -idirafter /usr/include/$(shell $(CC) -print-multiarch) -include src/os/windows/prelude.h
 
@@ -19,7 +19,8 @@ else
 WINE_CC = $(CC) $(C_FLAGS) -Ispec/windows/support $(CPPFLAGS) $(CFLAGS) -static-libgcc -MMD -MP
 OPENCL_IMPORTS := $(BUILD)/spec/libOpenCL.a
 ENTRY_NAMES = awk -F ' *, *' '/^SWCL_ENTRY/ { print $$3 }' include/switchcl/entries.def
-wine-support: $(addprefix $(BUILD)/spec/,mock.dll client.dll faulty.dll cfgmgr32.dll adopter.exe)
+wine-support: $(addprefix $(BUILD)/spec/,mock.dll client.dll faulty.dll cfgmgr32.dll \
+  adopter.exe parts.exe)
 
 $(OPENCL_IMPORTS): include/switchcl/entries.def | packages
 	@mkdir -p $(@D)
@@ -44,5 +45,10 @@ $(BUILD)/spec/faulty.dll: spec/windows/support/faulty.c $(OPENCL_IMPORTS)
 $(BUILD)/spec/adopter.exe: spec/windows/support/adopter.c $(IMPORT_LIBRARY) $(OPENCL_IMPORTS)
 	@echo "  CC $<"
 	@$(WINE_CC) -o $@ $< $(IMPORT_LIBRARY)
+
+$(BUILD)/spec/parts.exe: spec/windows/support/parts.c $(call objects,base os os/windows) $(MANIFEST)
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(WINE_CC) -o $@ $(filter %.c %.o,$^) $(SYSTEM_LIBS)
 
 endif

@@ -2,13 +2,12 @@
 
 PREFIX ?= /usr/local
 
-# Each of these is copied from the build to the same place under the prefix.
+# Each of these is copied from the build to the same place under the prefix. So are the system's LINKS.
 PROGRAMS := $(LIBRARY) $(WORKER) $(STAND_IN) $(MODULE) $(COMMAND)
-LINKS := $(addprefix $(BUILD)/lib/,libswitchcl.so switchcl/libOpenCL.so switchcl/libswitchcl-icd.so)
 HEADERS := $(addprefix $(BUILD)/,$(shell find include -name '*.h' -o -name '*.def'))
 PKG_CONFIGS := $(BUILD)/lib/pkgconfig/switchcl.pc $(BUILD)/lib/pkgconfig/switchcl-opencl.pc
 MANUAL := $(BUILD)/share/man/man1/switchcl.1
-TEXTS := $(SCRIPTS) $(HEADERS) $(PKG_CONFIGS) $(MANUAL) $(ICD_FILE)
+TEXTS := $(SCRIPTS) $(HEADERS) $(PKG_CONFIGS) $(MANUAL) $(ICD_FILE) $(IMPORT_LIBRARY)
 OWN_FOLDERS := include/switchcl lib/switchcl $(addsuffix /lua/$(LUA_VERSION)/switchcl,lib share)
 relative = $(patsubst $(BUILD)/%,%,$(1))
 
@@ -44,7 +43,7 @@ install: all
 uninstall:
 	@$(FIND_TOP); \
 	for file in $(call relative,$(MODULE) $(SCRIPTS)); do rm -f "$$top/$$file"; done; \
-	set -- "$$top"/lib/lua/*/switchcl/core.so; [ -e "$$1" ] || \
+	set -- "$$top"/lib/lua/*/switchcl/$(notdir $(MODULE)); [ -e "$$1" ] || \
 	  for file in $(call relative,$(PROGRAMS) $(TEXTS) $(LINKS)); do rm -f "$$top/$$file"; done; \
 	for folder in $(OWN_FOLDERS); do \
 	  [ ! -d "$$top/$$folder" ] || (cd "$$top" && find $$folder -type d -empty -delete); done

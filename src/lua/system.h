@@ -12,8 +12,9 @@ bool system_lock_file(FILE *file);
 bool system_may_write(FILE *file, size_t length);
 bool system_is_terminal(FILE *file);
 
-// Lua hands a path to the C library, which may not read it as UTF-8. If so, this names a file for Lua
-// to open instead, and the function makes that stream lead to `path`. It returns 0 or an errno value.
+// Lua hands a path to the C library, which may not read it as UTF-8. If so, this names a file for
+// Lua to open instead, and the function makes that stream lead to `path`. It returns 0 or an errno
+// value.
 extern const char *const system_blank_file;
 int system_redirect(FILE *file, const char *path, const char *mode);
 

@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 
-// NULL if it is not set, or if the process has privileges that whoever set it lacks. Use getenv
-// only to see a variable as a driver or another library does.
+// NULL if it is not set, or if the process has privileges that whoever set it lacks, as under
+// setuid. Use getenv only to see a variable as a driver or another library does.
 const char *swcl_variable(const char *name);
 bool swcl_variable_set(const char *name, const char *value);
 // Adds each as NAME=value.

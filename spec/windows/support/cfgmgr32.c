@@ -3,7 +3,8 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-#define _CFGMGR32_ // these are definitions, not imports
+#undef DECLSPEC_IMPORT // these are definitions
+#define DECLSPEC_IMPORT
 #include <cfgmgr32.h>
 #include <stdio.h>
 #include <string.h>

@@ -8,6 +8,9 @@
 #include <string.h>
 #include <windows.h>
 
+// As drivers do that are built on LLVM.
+__attribute__((constructor)) static void replace_filter(void) { SetUnhandledExceptionFilter(NULL); }
+
 static DWORD WINAPI violate(void *nowhere) { return *(volatile DWORD *)nowhere; }
 
 static int descend(const volatile char *above) {
@@ -28,11 +31,12 @@ static void suffer(const char *variable) {
   if (strncmp(fault, "start ", strlen("start ")) == 0) start(fault + strlen("start "));
   if (strcmp(fault, "print") == 0) puts("from the driver");
   if (strcmp(fault, "chatter") == 0) {
-    for (int i = 1; i <= 3000; i++) fprintf(stderr, "%1000d\n", i);
+    char line[1024];
+    for (int i = 1; i <= 3000; i++)
+      fwrite(line, 1, (size_t)snprintf(line, sizeof line, "%1000d\n", i), stderr);
     abort();
   }
-  if (strcmp(fault, "unfiltered") == 0) SetUnhandledExceptionFilter(NULL);
-  if (strcmp(fault, "violation") == 0 || strcmp(fault, "unfiltered") == 0)
+  if (strcmp(fault, "violation") == 0)
     WaitForSingleObject(CreateThread(NULL, 0, violate, NULL, 0, NULL), INFINITE);
   if (strcmp(fault, "overflow") == 0) descend("");
   if (strcmp(fault, "abort") == 0) abort();

@@ -1,5 +1,5 @@
--- Comes before a spec of another directory that runs under Wine. There PoCL is the runtime `system`,
--- and stands in for Oclgrind too. What needs another runtime or a shell raises "needs Linux".
+-- Comes before a spec of another directory under Wine. There PoCL is the runtime `system`, and
+-- stands in for Oclgrind too. What needs another runtime or a shell raises "needs Linux".
 local cl = require "switchcl"
 local devices = require "spec.support.devices"
 local shell = require "spec.support.shell"
@@ -19,7 +19,10 @@ end
 function devices.each(define) return each(define, { "pocl" }) end
 
 shell.run = refuse
-function shell.module() return setmetatable({}, { __index = refuse }) end
+local absent = setmetatable({}, { __index = refuse })
+function shell.module() return absent end
+package.loaded["spec.support.profiles"] = absent
+require "spec.support.faults".library = refuse
 
 local folders = 0
 

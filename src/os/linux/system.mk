@@ -11,6 +11,7 @@ WORKER := $(BUILD)/lib/switchcl/worker
 STAND_IN := $(BUILD)/lib/switchcl/libOpenCL.so.1
 ICD_FILE := $(BUILD)/lib/switchcl/switchcl.icd
 COMMAND := $(BUILD)/bin/switchcl
+LINKS := $(addprefix $(BUILD)/lib/,libswitchcl.so switchcl/libOpenCL.so switchcl/libswitchcl-icd.so)
 MODULE := $(BUILD)/lib/lua/$(LUA_VERSION)/switchcl/core.so
 MODULE_TO_LIBRARY := ../../..
 

@@ -11,7 +11,8 @@
 
 static HANDLE open_locks(const char *folder, size_t length) {
   char *path = swcl_format("%.*s.locks", (int)length, folder);
-  HANDLE file = path ? swcl_handle_open(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS, 0, NULL) : NULL;
+  HANDLE file =
+      path ? swcl_handle_open(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS, 0, NULL) : NULL;
   free(path);
   return file;
 }

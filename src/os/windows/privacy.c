@@ -38,9 +38,10 @@ bool swcl_private_security(SECURITY_ATTRIBUTES *security) {
 }
 
 static bool is_trusted(PSID who, PSID user) {
-  return who && (EqualSid(who, user) || IsWellKnownSid(who, WinBuiltinAdministratorsSid) ||
-                 IsWellKnownSid(who, WinLocalSystemSid) || IsWellKnownSid(who, WinCreatorOwnerSid) ||
-                 IsWellKnownSid(who, WinCreatorOwnerRightsSid));
+  return who &&
+         (EqualSid(who, user) || IsWellKnownSid(who, WinBuiltinAdministratorsSid) ||
+          IsWellKnownSid(who, WinLocalSystemSid) || IsWellKnownSid(who, WinCreatorOwnerSid) ||
+          IsWellKnownSid(who, WinCreatorOwnerRightsSid));
 }
 
 // With no list, everybody may do anything.

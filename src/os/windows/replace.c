@@ -73,7 +73,8 @@ swcl_status swcl_replacement_begin(swcl_replacement *self, const char *path, con
 }
 
 swcl_status swcl_replacement_commit(swcl_replacement *self, swcl_error *error) {
-  if (fflush(self->file) != 0 || _commit(_fileno(self->file)) != 0) return swcl_write_failure(error);
+  if (fflush(self->file) != 0 || _commit(_fileno(self->file)) != 0)
+    return swcl_write_failure(error);
   int problem = swcl_file_move(self->temporary, self->target);
   if (problem) return fail(problem, error);
   free(self->temporary);

@@ -47,7 +47,8 @@ static HANDLE make_job(void) {
   limits.BasicLimitInformation.LimitFlags =
       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
   HANDLE job = CreateJobObjectW(NULL, NULL);
-  if (!job || SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits))
+  if (!job ||
+      SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits))
     return job;
   CloseHandle(job);
   return NULL;
@@ -94,9 +95,10 @@ static bool create(const wchar_t *program, wchar_t *line, void *environment,
 
 int swcl_spawn(char *const *arguments, char *const *settings, const swcl_shared_handles *handles,
                HANDLE errors, swcl_spawned *spawned) {
-  STARTUPINFOEXW startup = {.StartupInfo = {.cb = sizeof startup,
-                                            .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK,
-                                            .hStdError = errors}};
+  STARTUPINFOEXW startup = {
+      .StartupInfo = {.cb = sizeof startup,
+                      .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK,
+                      .hStdError = errors}};
   swcl_text environment = {0};
   wchar_t *program = NULL, *line = NULL;
   SetLastError(ERROR_NOT_ENOUGH_MEMORY);

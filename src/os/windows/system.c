@@ -60,8 +60,7 @@ void swcl_path_add(swcl_strings *paths, const wchar_t *path) {
 
 char *swcl_module_path(HMODULE module) {
   wchar_t *wide = allocate(LONGEST_PATH, sizeof *wide);
-  char *path =
-      wide && GetModuleFileNameW(module, wide, LONGEST_PATH) ? swcl_utf8_path(wide) : NULL;
+  char *path = wide && GetModuleFileNameW(module, wide, LONGEST_PATH) ? swcl_utf8_path(wide) : NULL;
   free(wide);
   return path;
 }

@@ -1,11 +1,10 @@
 # What is built on Windows, and how it is linked. Included by the Makefile. CROSS is the prefix of
 # MinGW-w64's tools on another system, and is empty under MSYS2.
 
-WINDOWS_FLAGS := -D_WIN32_WINNT=0x0A00 -include src/os/windows/prelude.h
-C_FLAGS += $(WINDOWS_FLAGS)
-# Nothing needs a DLL of the compiler's.
+C_FLAGS += -include src/os/windows/prelude.h
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -static-libgcc -Wl,--stack,8388608
-SYSTEM_LIBS := -ladvapi32 -lcfgmgr32 -lntdll
+# With -static, the library and the worker need no DLL of the compiler's.
+SYSTEM_LIBS := -static -ladvapi32 -lcfgmgr32 -lntdll
 
 LIBRARY := $(BUILD)/bin/libswitchcl-0.dll
 IMPORT_LIBRARY := $(BUILD)/lib/libswitchcl.dll.a
@@ -19,6 +18,7 @@ ifdef CROSS
 include src/os/windows/cross.mk
 endif
 
+# Only the libOpenCL.so.1 of Linux reads swcl_shortcuts.
 $(BUILD)/obj/switchcl.def: src/install/symbols.map
 	@mkdir -p $(@D)
 	@{ echo EXPORTS; sed -n 's/^ *\(swcl_[A-Za-z0-9_]*\);/\1/p' $< | grep -v swcl_shortcuts; } > $@

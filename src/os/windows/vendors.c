@@ -26,11 +26,11 @@ const swcl_system_names swcl_names = {.vendors = "HKEY_LOCAL_MACHINE\\" VENDORS_
 static const struct {
   const char *file, *name;
 } familiar_names[] = {
-    {"nvopencl", "nvidia"},   {"amdocl", "amd"},
-    {"igdrcl", "intel-gpu"},  {"IntelOpenCL", "intel-gpu"},
-    {"intelocl", "intel"},    {"OpenCLOn12.", "direct3d"},
-    {"pocl.", "pocl"},        {"oclgrind-rt-icd.", "oclgrind"},
-    {"OpenCL.", "system"},    {"oclgrind-rt.", "oclgrind-rt"},
+    {"nvopencl", "nvidia"},  {"amdocl", "amd"},
+    {"igdrcl", "intel-gpu"}, {"IntelOpenCL", "intel-gpu"},
+    {"intelocl", "intel"},   {"OpenCLOn12.", "direct3d"},
+    {"pocl.", "pocl"},       {"oclgrind-rt-icd.", "oclgrind"},
+    {"OpenCL.", "system"},   {"oclgrind-rt.", "oclgrind-rt"},
 };
 
 // A value's name is a library, which is in use if the value is the number 0.

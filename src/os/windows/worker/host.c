@@ -30,6 +30,7 @@ void swcl_supervise(long host) {
   (void)host;
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
   SetUnhandledExceptionFilter(end_by_exception);
+  swcl_stack_guard();
   _set_error_mode(_OUT_TO_STDERR);
   signal(SIGABRT, end_by_abort);
   SetConsoleCtrlHandler(leave_to_host, TRUE);
