@@ -43,7 +43,7 @@ $(foreach folder,$(LIBRARY_FOLDERS),\
 
 # Cross-builds into build/windows. See docs/windows.md.
 MINGW ?= x86_64-w64-mingw32-
-FOR_WINDOWS = $(MAKE) --no-print-directory SYSTEM=windows CROSS=$(MINGW) CC=$(MINGW)gcc LUA=lua5.4 \
+FOR_WINDOWS = $(MAKE) --no-print-directory SYSTEM=windows CROSS=$(MINGW) CC=$(MINGW)gcc \
   BUILD=$(BUILD)/windows
 windows: | packages
 	+@$(FOR_WINDOWS) all

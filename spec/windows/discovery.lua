@@ -50,9 +50,8 @@ describe("on Windows, switchcl finds", function()
     end
     register(DEVICES .. "\\panel", "OpenCLDriverNameWow", "REG_SZ", mock "wow.dll")
     register(VENDORS, mock "plain.dll", "REG_DWORD", 0)
-    local words, bin = wine.lua_words(LIST), shell.folder()
-    shell.run(("cd %s && cp bin/* spec/cfgmgr32.dll %s"):format(shell.quote(wine.build), bin))
-    words[1] = bin .. "/lua.exe"
+    local words, bin = wine.lua_words_in_copy(LIST)
+    wine.dll("cfgmgr32", bin .. "/cfgmgr32.dll")
     assert.equal("plain" .. ORIGIN .. "2\ncompute" .. ORIGIN .. "2\n" .. SYSTEM,
       wine.must(words, { WINEDLLOVERRIDES = "cfgmgr32=n" }))
   end)

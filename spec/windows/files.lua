@@ -113,8 +113,7 @@ describe("switchcl.exe, in a prefix that has been moved,", function()
 
   lazy_setup(function()
     prefix = wine.folder()
-    shell.run(("cd %s && cp -R bin lib share %s")
-      :format(shell.quote(wine.build), shell.quote(prefix)))
+    wine.copy_build(prefix)
   end)
 
   it("lists and probes the devices", function()

@@ -133,11 +133,16 @@ describe("a worker", function()
       print(a:get(1))]], "kill -INT $host"), "interrupted!\n5.0\n")
   end)
 
+  it("lets its host exit in the middle of a build", function()
+    assert.equal("leaving\n", wine.lua(opening("IN_BUILD", "hang") .. [[
+      local pending = device:build_later "kernel void unfinished() {}"
+      print(pending.done or "leaving")
+      os.exit(0)]]))
+  end)
+
   it("that is missing is named in the error", function()
-    local folder = shell.folder()
-    shell.run(("cd %s/bin && cp lua* lib* %s"):format(shell.quote(wine.build), shell.quote(folder)))
-    local words = wine.lua_words 'print(cl.open "system")'
-    words[1] = folder .. "/lua.exe"
+    local words, folder = wine.lua_words_in_copy 'print(cl.open "system")'
+    assert(os.remove(folder .. "/switchcl-worker.exe"))
     expect.text(wine.must(words), "cannot start " .. wine.path(folder) .. "/switchcl-worker.exe")
   end)
 end)

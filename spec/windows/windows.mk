@@ -10,7 +10,9 @@ test-windows: all windows
 
 WINDOWS_TIDY := $(patsubst %.c,$(BUILD)/lint/%.tidy,\
   $(shell find src/os/windows src/lua/os spec/windows -path '*windows*.c'))
+# Most of the time would go into the intrinsics that windows.h includes.
 $(WINDOWS_TIDY): private C_FLAGS += --target=x86_64-w64-mingw32 \
+  -D__X86INTRIN_H -include emmintrin.h \
   -isystem /usr/share/mingw-w64/include -idirafter /usr/include \
   -idirafter /usr/include/$(shell $(CC) -print-multiarch) -include src/os/windows/prelude.h
 

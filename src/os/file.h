@@ -77,9 +77,10 @@ int swcl_folder_add(const char *path);
 // Makes a new one, after replacing the XXXXXX that `path` ends with.
 int swcl_folder_add_unique(char *path);
 
-// Whether a folder is the user's, and nobody else can write to it. With `make`, it is made first if
-// need be. What a cache holds gets executed, so it is used only if this is true. `path` may be
-// NULL.
+// Whether a folder is the user's, and nobody else can write to it.
+bool swcl_folder_is_own(const char *path);
+// The same. With `make`, it is made first if need be. What a cache holds gets executed, so it is
+// used only if this is true. `path` may be NULL.
 bool swcl_folder_is_private(const char *path, bool make);
 // Whether the user could write that many bytes there.
 bool swcl_folder_has_room(const char *path, uint64_t bytes);

@@ -19,6 +19,10 @@ int swcl_folder_make(const char *path) {
   return swcl_is_folder(path) ? 0 : problem;
 }
 
+bool swcl_folder_is_private(const char *path, bool make) {
+  return path && (!make || swcl_folder_make(path) == 0) && swcl_folder_is_own(path);
+}
+
 static int by_bytes(const void *a, const void *b) {
   return strcmp(*(char *const *)a, *(char *const *)b);
 }

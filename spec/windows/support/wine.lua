@@ -23,11 +23,14 @@ function wine.dll(name, path)
   return wine.path(shell.write(path, shell.read(("%s/spec/%s.dll"):format(wine.build, name))))
 end
 
-local scripts = wine.path(wine.build) .. "/share/lua/5.4/"
+function wine.copy_build(prefix)
+  shell.run(("cd %s && cp -R bin lib share %s")
+    :format(shell.quote(wine.build), shell.quote(prefix)))
+end
+
 local ENV = {
-  LUA_PATH_5_4 = ("%s?.lua;%s?/init.lua;./?.lua;Z:/usr/share/lua/5.4/?.lua;" ..
-    "Z:/usr/share/lua/5.4/?/init.lua"):format(scripts, scripts),
-  LUA_CPATH_5_4 = wine.path(wine.build) .. "/lib/lua/5.4/?.dll",
+  LUA_PATH_5_4 = ";;Z:/usr/share/lua/5.4/?.lua;Z:/usr/share/lua/5.4/?/init.lua", -- for luassert
+  LUA_CPATH_5_4 = ";;",
   WINEPATH = wine.path(wine.build) .. "/bin",
   RUSTICL_ENABLE = "", -- so that the system's loader has only PoCL's device
 }
@@ -50,7 +53,7 @@ end
 
 -- The limit only ends a hang.
 function wine.run(words, env)
-  return wine.shell("timeout -k 5 900 " .. wine.command_line(words), env)
+  return wine.shell("timeout -k 5 600 " .. wine.command_line(words), env)
 end
 
 function wine.must(words, env)
@@ -67,6 +70,14 @@ function wine.lua_words(script)
   local prelude = [[local cl = require "switchcl" io.stdout:setvbuf "no"
     local function case(name) return io.open("spec/support/cases/" .. name .. ".cl"):read "a" end ]]
   return { wine.LUA, shell.write(shell.folder() .. "/script.lua", prelude .. script) }
+end
+
+-- The same words for a copy of the build, and the folder of its programs.
+function wine.lua_words_in_copy(script)
+  local words, copy = wine.lua_words(script), shell.folder()
+  wine.copy_build(copy)
+  words[1] = copy .. "/bin/lua.exe"
+  return words, copy .. "/bin"
 end
 
 function wine.lua(script, env) return wine.must(wine.lua_words(script), env) end

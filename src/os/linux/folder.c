@@ -10,9 +10,9 @@
 int swcl_folder_add(const char *path) { return mkdir(path, S_IRWXU) == 0 ? 0 : errno; }
 int swcl_folder_add_unique(char *path) { return mkdtemp(path) ? 0 : errno; }
 
-bool swcl_folder_is_private(const char *path, bool make) {
+bool swcl_folder_is_own(const char *path) {
   struct stat info;
-  if (!path || (make && swcl_folder_make(path) != 0) || stat(path, &info) != 0) return false;
+  if (stat(path, &info) != 0) return false;
   return S_ISDIR(info.st_mode) && info.st_uid == geteuid() && !(info.st_mode & (S_IWGRP | S_IWOTH));
 }
 

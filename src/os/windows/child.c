@@ -104,8 +104,11 @@ static void drain(state *self) {
   AcquireSRWLockExclusive(&self->lock);
   PeekNamedPipe(self->errors, NULL, 0, NULL, &left, NULL);
   for (; left && ReadFile(self->errors, piece, min(left, sizeof piece), &count, NULL);
-       left -= count)
+       left -= count) {
+    for (char *end = piece; (end = memchr(end, '\r', (size_t)(piece + count - end)));)
+      *end = '\0'; // which is left out
     swcl_bulletin_add(&self->bulletin, piece, count);
+  }
   ReleaseSRWLockExclusive(&self->lock);
 }
 

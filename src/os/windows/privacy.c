@@ -58,8 +58,8 @@ static bool admits_strangers(ACL *list, PSID user) {
   return !list;
 }
 
-bool swcl_folder_is_private(const char *path, bool make) {
-  if (!path || !(make ? swcl_folder_make(path) == 0 : swcl_is_folder(path))) return false;
+bool swcl_folder_is_own(const char *path) {
+  if (!swcl_is_folder(path)) return false;
   HANDLE folder =
       swcl_handle_open(path, READ_CONTROL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
   user_room room;

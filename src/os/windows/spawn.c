@@ -75,8 +75,9 @@ static bool create(const wchar_t *program, wchar_t *line, void *environment,
     HANDLE output, errors;
   } inherited = {*handles, startup->StartupInfo.hStdOutput, startup->StartupInfo.hStdError};
   uint64_t room[32];
-  LPPROC_THREAD_ATTRIBUTE_LIST list = startup->lpAttributeList = (void *)room;
+  LPPROC_THREAD_ATTRIBUTE_LIST list = (void *)room;
   if (!InitializeProcThreadAttributeList(list, 2, 0, &(SIZE_T){sizeof room})) return false;
+  startup->lpAttributeList = list;
   DWORD flags = EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT |
                 CREATE_NEW_PROCESS_GROUP | (GetConsoleCP() ? 0 : CREATE_NO_WINDOW);
   PROCESS_INFORMATION made = {0};

@@ -33,9 +33,6 @@ HANDLE swcl_handle_open(const char *path, DWORD access, DWORD disposition, DWORD
 // Does nothing for NULL.
 void swcl_handle_close(HANDLE handle);
 
-// Leaves the calling thread enough stack to report that its stack has overflowed.
-static inline void swcl_stack_guard(void) { SetThreadStackGuarantee(&(ULONG){64 << 10}); }
-
 // Makes something under a new name, after replacing the XXXXXX at `marks` in `path`. `make` gives 0
 // or an errno value, and so does this.
 int swcl_make_unique(char *path, char *marks, int (*make)(const char *path, void *context),

@@ -72,7 +72,6 @@ typedef struct {
 static unsigned __stdcall run(void *given) {
   errand own = *(errand *)given;
   free(given);
-  swcl_stack_guard();
   own.body(own.argument);
   return 0;
 }

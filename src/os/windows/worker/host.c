@@ -13,11 +13,19 @@ static swcl_channel *channel;
 static swcl_shared_handles handles;
 
 // Unlike ExitProcess, this runs nothing more of a driver's.
+// NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): SIGABRT is an ordinary call here
 static void end(DWORD code) { TerminateProcess(GetCurrentProcess(), code); }
 
 static LONG WINAPI end_by_exception(EXCEPTION_POINTERS *exception) {
   end(exception->ExceptionRecord->ExceptionCode);
   return EXCEPTION_EXECUTE_HANDLER;
+}
+
+// Too little stack may be left to look for any other handler.
+static LONG WINAPI end_if_overflow(EXCEPTION_POINTERS *exception) {
+  if (exception->ExceptionRecord->ExceptionCode == STATUS_STACK_OVERFLOW)
+    end(STATUS_STACK_OVERFLOW);
+  return EXCEPTION_CONTINUE_SEARCH;
 }
 
 static void end_by_abort(int number) { (void)number, end(STATUS_STACK_BUFFER_OVERRUN); }
@@ -30,7 +38,7 @@ void swcl_supervise(long host) {
   (void)host;
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
   SetUnhandledExceptionFilter(end_by_exception);
-  swcl_stack_guard();
+  AddVectoredExceptionHandler(TRUE, end_if_overflow);
   _set_error_mode(_OUT_TO_STDERR);
   signal(SIGABRT, end_by_abort);
   SetConsoleCtrlHandler(leave_to_host, TRUE);
