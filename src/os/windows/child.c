@@ -69,8 +69,9 @@ int swcl_child_start(swcl_child *child, char *const *arguments, char *const *set
   *child = (swcl_child){.size = size, .channel = (intptr_t)self};
   if (!self) return ENOMEM;
   HANDLE errors = NULL;
-  int problem = make_parts(child, &errors) ? 0 : swcl_last_problem();
-  if (!problem) {
+  bool ready = make_parts(child, &errors);
+  int problem = ready ? 0 : swcl_last_problem();
+  if (ready) {
     self->channel->handles = self->handles;
     self->belfry = (swcl_belfry){child->memory, size, self->handles.bells, NULL};
     swcl_belfry_add(&self->belfry);
