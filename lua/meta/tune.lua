@@ -31,6 +31,7 @@
 ---@field format_record fun(record: switchcl.Record): string
 ---@field save_record fun(record: switchcl.Record): string
 ---@field forget_record fun(path: string)
+---@field open_file fun(path: string, mode: string): file*?, string?
 ---@field lock_file fun(file: file*): boolean
 ---@field may_write fun(bytes: string, file: file*?): boolean?, string?
 ---@field struct_value { metatable: table }

@@ -16,7 +16,8 @@ bool swcl_is_absolute(const char *path);
 
 // The absolute path, with no links, of something that exists.
 char *swcl_real_path(const char *path);
-// A file that is installed in the folder `switchcl` beside this library.
+// A file that is installed with this library: in the folder `switchcl` beside it, or on Windows
+// in its own folder.
 char *swcl_private_file(const char *name);
 // A folder of ours among the user's caches or data. It need not exist. ENOENT if the user has no
 // home.
@@ -76,9 +77,10 @@ int swcl_folder_add(const char *path);
 // Makes a new one, after replacing the XXXXXX that `path` ends with.
 int swcl_folder_add_unique(char *path);
 
-// Whether a folder is the user's, and nobody else can write to it. With `make`, it is made first if
-// need be. What a cache holds gets executed, so it is used only if this is true. `path` may be
-// NULL.
+// Whether a folder is the user's, and nobody else can write to it.
+bool swcl_folder_is_own(const char *path);
+// The same. With `make`, it is made first if need be. What a cache holds gets executed, so it is
+// used only if this is true. `path` may be NULL.
 bool swcl_folder_is_private(const char *path, bool make);
 // Whether the user could write that many bytes there.
 bool swcl_folder_has_room(const char *path, uint64_t bytes);
@@ -87,7 +89,11 @@ bool swcl_folder_repair(const char *path);
 
 // Adds the sorted paths in `folder` whose names end in `suffix`, but no hidden ones.
 int swcl_folder_list(const char *folder, const char *suffix, swcl_strings *paths);
+// Adds all the names in it as the system gives them, with "." and "..".
+int swcl_folder_names(const char *folder, swcl_strings *names);
 
+// Removes a file, a link or an empty folder, if it can.
+void swcl_entry_remove(const char *path);
 // Removes a file or a whole folder, as far as it can. Links are not followed.
 void swcl_tree_remove(const char *path);
 uint64_t swcl_tree_size(const char *path);

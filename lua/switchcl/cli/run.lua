@@ -72,6 +72,7 @@ return {
   end,
 
   run = function(options)
+    if package.config:find "^\\" then errors.raise("unsupported", "`switchcl run` needs Linux") end
     local folder, others = private_folder(), os.getenv "LD_LIBRARY_PATH" or ""
     local env = {
       SWITCHCL_RUN_ISOLATE = isolation(options),

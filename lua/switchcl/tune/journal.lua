@@ -112,7 +112,7 @@ end
 ---@private
 ---@return string
 function Journal:claim()
-  local file, problem = io.open(self.path, "a+b")
+  local file, problem = core.open_file(self.path, "a+b")
   if not file then errors.raise("argument", "cannot open the journal %s", problem) end
   self.file = assert(file)
   if not core.lock_file(self.file) then

@@ -54,13 +54,13 @@ end
 local function fingerprint(given)
   local include = type(given.include) == "table" and given.include or { given.include }
   local texts, seen = { given.source }, {}
-  local folders = { given.name and given.name:match "^(.*)/" or "." }
+  local folders = { given.name and given.name:match "^(.*)[/\\]" or "." }
   for i, source in ipairs(texts) do -- the list grows
     texts[i] = source:gsub("^\239\187\191", ""):gsub("\r\n?", "\n") -- as the compiler gets it
     for header in source:gmatch '#%s*include%s*["<]([^">\n]+)' do
       for _, folder in ipairs { folders[i], compat.unpack(include --[[@as string[] ]]) } do
         local path = header:find "^/" and header or ("%s/%s"):format(folder, header)
-        local file = not seen[path] and #texts <= MAX_INCLUDES and io.open(path, "rb")
+        local file = not seen[path] and #texts <= MAX_INCLUDES and core.open_file(path, "rb")
         local contents = file and file:read(16 * 2 ^ 20)
         if file then file:close() end
         if contents then texts[#texts + 1], folders[#texts + 1] = contents, path:match "^(.*)/" end

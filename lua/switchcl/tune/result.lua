@@ -103,7 +103,7 @@ function Result:save(path)
   local contents = self:report(format)
   local fits, reason = core.may_write(contents)
   if not fits then errors.raise("runtime", "cannot write the report %s: %s", path, reason) end
-  local file, problem = io.open(path, "wb")
+  local file, problem = core.open_file(path, "wb")
   local ok = file
   if file then ok, problem = file:write(contents) end
   if file and ok then ok, problem = file:flush() end
