@@ -1,6 +1,7 @@
 #include "device/device.h"
 
 #include "device/exit.h"
+#include "device/first_run.h"
 #include "loader/context.h"
 #include "loader/route.h"
 #include "loader/trace.h"
@@ -125,6 +126,7 @@ swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
   device->id = ref->id;
   swcl_status status = describe(device, number, options, error);
   choose_lock(device);
+  if (status == SWCL_OK) swcl_first_run_prepare(device);
   if (status == SWCL_OK)
     status =
         SWCL_WITH(device, error,

@@ -32,6 +32,7 @@ typedef struct {
   bool packed;        // it may use fetch_pack and store_pack
   size_t local_bytes; // that it declares for each lane, at most
   bool broad;         // its lanes cross a matrix, and on a CPU there are SWCL_BROAD_LANES of them
+  const char *fold;   // the name of the reduction that it makes, for messages; or NULL
 } swcl_template;
 
 typedef struct {

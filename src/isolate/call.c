@@ -1,6 +1,7 @@
 #include "isolate/call.h"
 
 #include "isolate/flight.h"
+#include "isolate/promise.h"
 #include "os/reserve.h"
 
 enum {
@@ -182,6 +183,7 @@ uint64_t *swcl_call_word(swcl_call *call, swcl_parameter_kind kind) {
 
 static bool needs_reply(encoder *self, const swcl_signature *signature) {
   bool prechecked = self->session->runtime.prechecked;
+  if (self->call->operation == SWCL_DO_clCreateKernel && swcl_promise_of(self->first)) return false;
   bool lasting = signature->makes || signature->traits & SWCL_REPLIES;
   const uint64_t *size = lasting ? swcl_call_word(self->call, SWCL_ALLOCATION) : NULL;
   if (size && !swcl_credit_spend(&self->session->link.credit, *size)) {
@@ -192,6 +194,19 @@ static bool needs_reply(encoder *self, const swcl_signature *signature) {
   if (prechecked && size && signature->makes && *size < SMALL_BUFFER && !self->call->reads_region)
     return false;
   return self->blocking || lasting || !(prechecked || self->call->trusted);
+}
+
+// These need nothing that a command in the backlog makes or changes. Waiting for their replies would
+// otherwise stop a script at each large array, and at each program that is in the cache.
+static bool overtakes(const encoder *self) {
+  switch (self->call->operation) {
+  case SWCL_DO_clCreateBuffer:
+  case SWCL_DO_clGetDeviceInfo: return true;
+  case SWCL_DO_clCreateKernel:
+  case SWCL_DO_clGetKernelInfo:
+  case SWCL_DO_clGetKernelWorkGroupInfo: return !swcl_promise_of(self->first);
+  default: return self->call->overtakes;
+  }
 }
 
 static cl_int give_up(swcl_call *call, cl_int code) {
@@ -210,8 +225,8 @@ cl_int swcl_call_start(swcl_session *session, swcl_call *call) {
   call->long_wait = self.blocking || signature->traits & SWCL_WAITS;
   self.command.made = call->made ? call->made->number : 0;
   swcl_request *request = needs_reply(&self, signature) ? &call->request : NULL;
-  code = swcl_session_post(session, self.command, session->payload.data, session->payload.length,
-                           request);
+  code = (session->gates && overtakes(&self) ? swcl_session_overtake : swcl_session_post)(
+      session, self.command, session->payload.data, session->payload.length, request);
   if (code != CL_SUCCESS) return give_up(call, code);
   if (call->made) call->made->made_in = session->workers;
   if (self.first && self.first->type == SWCL_QUEUE && !(signature->traits & SWCL_REPLIES))

@@ -5,7 +5,7 @@
 cl_int swcl_connect_finish(swcl_session *session, swcl_link *link, swcl_greeting *greeting) {
   const swcl_text *answer = &link->greeting.answer;
   // Only the thread whose turn it is uses the compiler, so others may enter while that loads.
-  if (!swcl_link_receive(link, &link->greeting, link == &session->link ? NULL : &session->lock))
+  if (!swcl_link_receive(link, &link->greeting, swcl_lock_to_share(session, link)))
     return swcl_incident(session, link, NULL);
   cl_int code = swcl_reply_code(link, &link->greeting);
   if (code != CL_SUCCESS) {
@@ -34,11 +34,8 @@ cl_int swcl_connect_finish(swcl_session *session, swcl_link *link, swcl_greeting
 }
 
 swcl_status swcl_connect_begin(swcl_session *session, swcl_link *link, swcl_error *error) {
-  bool compiles = link == &session->compiler;
-  if (compiles)
-    session->builds = 0;
-  else
-    session->workers++;
+  bool compiles = link != &session->link;
+  if (!compiles) session->workers++;
   return swcl_link_open(link, session->runtime.path, &session->env, compiles, error);
 }
 

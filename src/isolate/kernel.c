@@ -1,6 +1,7 @@
 // Entries for kernels. An argument or a launch needs no reply if the driver has accepted its like.
 #include "isolate/addresses.h"
 #include "isolate/program.h"
+#include "isolate/promise.h"
 #include "isolate/query.h"
 #include "isolate/suspects.h"
 #include "isolate/wait.h"
@@ -60,6 +61,7 @@ static cl_int set_up(swcl_proxy *kernel, const char *name) {
   kernel->dispose = dispose;
   kernel->make = make_again;
   if (!(state->name = strdup(name))) return CL_OUT_OF_HOST_MEMORY;
+  if (swcl_promise_of(kernel)) return CL_SUCCESS; // see admit_argument
   cl_uint count = 0;
   SWCL_PASS(swcl_query_constant(kernel, SWCL_DO_clGetKernelInfo, CL_KERNEL_NUM_ARGS, &count,
                                 sizeof count));
@@ -160,6 +162,19 @@ cl_kernel swcl_host_clCloneKernel(cl_kernel source, cl_int *errcode_ret) {
 
 // ---- Arguments
 
+// A promised kernel cannot be asked how many it has.
+static cl_int admit_argument(swcl_proxy *kernel, cl_uint index) {
+  swcl_kernel_state *state = kernel->kernel;
+  if (index < state->count) return CL_SUCCESS;
+  if (index >= MAX_ARGUMENTS || !swcl_promise_of(kernel)) return CL_INVALID_ARG_INDEX;
+  swcl_argument_state *arguments = realloc(state->arguments, (index + 1) * sizeof *arguments);
+  if (!arguments) return CL_OUT_OF_HOST_MEMORY;
+  memset(arguments + state->count, 0, (index + 1 - state->count) * sizeof *arguments);
+  state->arguments = arguments;
+  state->count = index + 1;
+  return CL_SUCCESS;
+}
+
 // `like` says that the argument has just been of the same kind.
 static cl_int send_argument(swcl_proxy *kernel, swcl_call *call, bool like) {
   call->trusted = like && swcl_is_present(kernel);
@@ -169,7 +184,7 @@ static cl_int send_argument(swcl_proxy *kernel, swcl_call *call, bool like) {
 }
 
 static cl_int set_argument(swcl_proxy *kernel, cl_uint index, size_t size, const void *value) {
-  if (index >= kernel->kernel->count) return CL_INVALID_ARG_INDEX;
+  SWCL_PASS(admit_argument(kernel, index));
   if (value && size > MAX_ARGUMENT_SIZE) return CL_INVALID_ARG_SIZE;
   void *handle = NULL;
   if (value && size == sizeof handle) memcpy(&handle, value, size);
@@ -204,7 +219,7 @@ cl_int swcl_host_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, co
 }
 
 static cl_int set_pointer(swcl_proxy *kernel, cl_uint index, const void *pointer) {
-  if (index >= kernel->kernel->count) return CL_INVALID_ARG_INDEX;
+  SWCL_PASS(admit_argument(kernel, index));
   SWCL_PASS(swcl_session_need(kernel));
   uint64_t room = swcl_addresses_room(kernel->session, pointer);
   if (pointer && room == 0) return CL_INVALID_ARG_VALUE;
@@ -228,6 +243,7 @@ static cl_int launch(swcl_proxy *queue, cl_kernel handle, swcl_call *call,
   swcl_session *session = queue->session;
   swcl_proxy *kernel = swcl_session_find(session, handle, SWCL_KERNEL);
   if (!kernel) return CL_INVALID_KERNEL;
+  if (session->gates) swcl_promises_note_launch(kernel, range);
   SWCL_PASS(swcl_session_need(queue));
   SWCL_PASS(swcl_session_need(kernel));
   swcl_kernel_state *state = kernel->kernel;

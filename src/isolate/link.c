@@ -1,6 +1,7 @@
 #include "isolate/link.h"
 
 #include "os/clock.h"
+#include "store/notice.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,6 +29,15 @@ static void close_request(swcl_link *link, swcl_request *request, bool answered)
   *(request->newer ? &request->newer->older : &link->newest) = request->older;
   request->state = answered ? SWCL_ANSWERED : SWCL_ABANDONED;
   swcl_condition_signal(&link->heard);
+}
+
+static uint32_t next_sequence(swcl_link *link) {
+  return link->asked = link->asked + 1 ? link->asked + 1 : 2;
+}
+
+uint32_t swcl_link_expect(swcl_link *link, swcl_request *request) {
+  open_request(link, request, next_sequence(link));
+  return request->sequence;
 }
 
 // Most replies are for the newest, and the rest come roughly in order.
@@ -144,6 +154,7 @@ static wait begin_wait(const swcl_link *link) {
 static bool may_go_on(swcl_link *link, wait *limit) {
   if (!limit) return true;
   double now = swcl_wait_on(&limit->last);
+  swcl_notice_tick();
   if (!limit->interrupted && swcl_interrupted()) {
     limit->interrupted = true;
     if (now + GRACE < limit->deadline) limit->deadline = now + GRACE;
@@ -184,6 +195,16 @@ static void step(swcl_link *link, swcl_mutex *lock, wait *limit) {
 }
 
 void swcl_link_listen(swcl_link *link, swcl_mutex *lock) { step(link, lock, NULL); }
+
+void swcl_link_poll(swcl_link *link) {
+  while (swcl_link_is_open(link) && read_some(link) == PROGRESS) {
+  }
+}
+
+void swcl_link_pause(swcl_link *link, int milliseconds) {
+  if (swcl_link_is_open(link) && !swcl_child_wait(&link->process.child, milliseconds))
+    swcl_link_break(link, SWCL_DIED);
+}
 
 void swcl_link_wake(swcl_link *link) {
   swcl_shared *shared = link->process.shared;
@@ -242,7 +263,7 @@ bool swcl_link_post(swcl_link *link, swcl_command command, const void *payload, 
   for (; length > SWCL_CHUNK; rest += SWCL_CHUNK, length -= SWCL_CHUNK)
     if (!put_whole(link, (swcl_command){.operation = SWCL_DO_APPEND}, rest, SWCL_CHUNK))
       return false;
-  if (request) command.sequence = link->asked = link->asked + 1 ? link->asked + 1 : 2;
+  if (request) command.sequence = next_sequence(link);
   if (!put_whole(link, command, rest, length)) return false;
   if (request) open_request(link, request, command.sequence);
   return true;

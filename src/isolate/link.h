@@ -76,9 +76,15 @@ bool swcl_link_break(swcl_link *link, swcl_breakage why);
 bool swcl_link_post(swcl_link *link, swcl_command command, const void *payload, size_t length,
                     swcl_request *request);
 void swcl_link_wake(swcl_link *link);
+// Opens a request for a command that is to be posted later, and gives that command's `sequence`.
+uint32_t swcl_link_expect(swcl_link *link, swcl_request *request);
 
 // Waits for the answer. `lock` is given up meanwhile, unless it is NULL. False if the link has
 // broken, even after the answer; it may then have been opened again.
 bool swcl_link_receive(swcl_link *link, swcl_request *request, swcl_mutex *lock);
 // Reads a reply, or waits a moment for one, with no deadline. Some request must be open.
 void swcl_link_listen(swcl_link *link, swcl_mutex *lock);
+// For a link that no other thread uses, and that may be closed. The first reads what has come,
+// without waiting. The second waits at most that long for more.
+void swcl_link_poll(swcl_link *link);
+void swcl_link_pause(swcl_link *link, int milliseconds);

@@ -1,11 +1,13 @@
 // An isolated runtime as the layers above see it: how it opens and closes.
 #include "isolate/addresses.h"
 #include "isolate/callback.h"
+#include "isolate/compiler.h"
 #include "isolate/connect.h"
 #include "isolate/flight.h"
 #include "isolate/isolate.h"
 #include "isolate/mapping.h"
 #include "isolate/program.h"
+#include "isolate/promise.h"
 #include "isolate/session.h"
 #include "isolate/table.h"
 #include "os/environment.h"
@@ -37,8 +39,10 @@ static void close_session(swcl_runtime *runtime) {
   swcl_session *session = (swcl_session *)runtime;
   if (swcl_is_inherited(session)) return;
   swcl_callbacks_stop(session);
+  swcl_compilers_dismiss(session);
   swcl_link_destroy(&session->link);
-  swcl_link_destroy(&session->compiler);
+  swcl_compilers_destroy(session);
+  swcl_promises_free(session);
   swcl_callbacks_free(session);
   swcl_flights_land(session);
   swcl_mappings_free(session, &session->svm_mappings);
@@ -62,11 +66,21 @@ static void output(swcl_runtime *runtime, swcl_text *text) {
 }
 
 // The device's own `env` comes before the host's environment.
-static bool is_set_to(const char *const *env, const char *name, const char *value) {
+static const char *setting_of(const char *const *env, const char *name) {
   const char *setting = swcl_variable(name);
   for (size_t length = strlen(name); env && *env; env++)
     if (swcl_starts_with(*env, name) && (*env)[length] == '=') setting = *env + length + 1;
-  return setting && strcmp(setting, value) == 0;
+  return setting ? setting : "";
+}
+
+static bool is_set_to(const char *const *env, const char *name, const char *value) {
+  return strcmp(setting_of(env, name), value) == 0;
+}
+
+// -1 for anything but a count.
+static int count_in(const char *setting) {
+  size_t digits = strspn(setting, "0123456789");
+  return digits && digits < 6 && !setting[digits] ? (int)strtol(setting, NULL, 10) : -1;
 }
 
 swcl_status swcl_isolated_open(const char *name, const char *path, const char *const *env,
@@ -76,11 +90,12 @@ swcl_status swcl_isolated_open(const char *name, const char *path, const char *c
   swcl_runtime *runtime = &session->runtime;
   swcl_mutex_init(&session->lock, false);
   swcl_link_init(&session->link);
-  swcl_link_init(&session->compiler);
+  for (size_t i = 0; i < SWCL_MAX_COMPILERS; i++) swcl_link_init(&session->compilers[i].link);
   swcl_regions_init(session);
   session->proxies.dispatch = &swcl_isolated_dispatch;
   session->fork_generation = swcl_fork_generation();
   session->synchronous = is_set_to(env, "SWITCHCL_SYNC", "1");
+  session->chosen_compilers = count_in(setting_of(env, "SWITCHCL_COMPILERS"));
   session->reports = !is_set_to(env, "SWITCHCL_CRASH_REPORTS", "0");
   runtime->name = strdup(name);
   runtime->path = strdup(path);

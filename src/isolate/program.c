@@ -2,7 +2,7 @@
 #include "isolate/program.h"
 
 #include "isolate/build.h"
-#include "isolate/protocol/recipe.h"
+#include "isolate/promise.h"
 #include "isolate/query.h"
 
 #include <stdio.h>
@@ -22,6 +22,8 @@ static void dispose(swcl_proxy *program) {
     swcl_text *own[] = {&at->options, &at->log, &at->binary, &at->recipe};
     for (size_t i = 0; i < SWCL_COUNT(own); i++) swcl_text_free(own[i]);
   }
+  if (state->promise) free(state->promise->failure);
+  free(state->promise);
   free(state);
 }
 

@@ -1,6 +1,6 @@
 #include "isolate/proxy.h"
 
-#include "isolate/state.h"
+#include "isolate/backlog.h"
 
 #include <stdlib.h>
 
@@ -48,7 +48,7 @@ bool swcl_proxy_add_other(swcl_proxy *proxy, swcl_proxy *other) {
 // Nobody looks at what a release returns. If the link breaks here, the next call reports it.
 void swcl_proxy_recall(swcl_proxy *proxy) {
   if (swcl_is_present(proxy))
-    swcl_link_post(&proxy->session->link, (swcl_command){.operation = SWCL_DO_RELEASE},
+    swcl_backlog_post(proxy->session, (swcl_command){.operation = SWCL_DO_RELEASE},
                    &(uint64_t){proxy->number}, sizeof(uint64_t), NULL);
   proxy->made_in = 0;
 }
@@ -71,9 +71,17 @@ void swcl_proxy_let_go(swcl_proxy *proxy) {
     swcl_proxy *parent = proxy->parent;
     swcl_proxy_recall(proxy);
     free_state(proxy);
-    proxy->parent = proxies->free;
-    proxies->free = proxy;
+    swcl_proxy **list = proxy->session->gates ? &proxies->parked : &proxies->free;
+    proxy->parent = *list;
+    *list = proxy;
     proxy = parent;
+  }
+}
+
+void swcl_proxies_unpark(swcl_proxies *proxies) {
+  for (swcl_proxy *proxy; (proxy = proxies->parked); proxies->free = proxy) {
+    proxies->parked = proxy->parent;
+    proxy->parent = proxies->free;
   }
 }
 

@@ -10,6 +10,7 @@
 
 typedef struct swcl_session swcl_session;
 typedef struct swcl_proxy swcl_proxy;
+typedef struct swcl_promise swcl_promise;
 
 // What a program is for one of its devices.
 typedef struct {
@@ -32,7 +33,8 @@ typedef struct {
   bool described;
   swcl_text kernel_names, parameters;
   const char *routine;       // the call that is building it, or NULL
-  const swcl_target *latest; // the one that was last built
+  swcl_target *latest;       // the one that was last built
+  swcl_promise *promise;     // see promise.h; or NULL
   size_t kernels;            // that the user holds
   size_t target_count;
   swcl_target targets[];
@@ -123,6 +125,8 @@ struct swcl_proxy {
 // be told to be a handle without following it.
 typedef struct {
   swcl_proxy *blocks[16], *free;
+  // Those that have been freed while there is a backlog, whose commands may still name their numbers.
+  swcl_proxy *parked;
   size_t block_count;
   const void *dispatch;
   bool freeing;
@@ -144,6 +148,7 @@ void swcl_proxy_let_go(swcl_proxy *proxy);
 void swcl_proxy_recall(swcl_proxy *proxy);
 // The live proxy at that address, or NULL.
 swcl_proxy *swcl_proxy_at(const swcl_proxies *proxies, const void *address);
+void swcl_proxies_unpark(swcl_proxies *proxies);
 void swcl_proxies_free(swcl_proxies *proxies);
 
 // The proxy itself or its nearest ancestor of that type; or NULL.

@@ -1,4 +1,5 @@
 // Entries for counting references to anything, and for hearing that it has gone.
+#include "isolate/backlog.h"
 #include "isolate/session.h"
 
 #include <stdlib.h>
@@ -21,7 +22,7 @@ static cl_int release(swcl_proxy *proxy) {
   // A queue's release flushes it, although its events may keep the proxy.
   bool flushes = proxy->type == SWCL_QUEUE && proxy->queue.busy && proxy->holds;
   if (flushes && swcl_is_present(proxy))
-    swcl_link_post(&session->link, (swcl_command){.operation = SWCL_DO_FLUSH},
+    swcl_backlog_post(session, (swcl_command){.operation = SWCL_DO_FLUSH},
                    &(uint64_t){proxy->number}, sizeof(uint64_t), NULL);
   bool urgent = proxy->type == SWCL_QUEUE ||
                 (proxy->type == SWCL_MEMORY_OBJECT && proxy->memory.size >= 1 << 20);

@@ -1,5 +1,6 @@
 #include "isolate/region.h"
 
+#include "isolate/backlog.h"
 #include "isolate/session.h"
 
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static void free_region(swcl_session *session, swcl_region **link) {
   swcl_region *region = *link;
   *link = region->next;
   if (is_attached(session, region))
-    swcl_link_post(&session->link, (swcl_command){.operation = SWCL_DO_DETACH},
+    swcl_backlog_post(session, (swcl_command){.operation = SWCL_DO_DETACH},
                    (uint64_t[]){region->there, region->size}, 2 * sizeof(uint64_t), NULL);
   swcl_link_wake(&session->link);
   swcl_shared_memory_free(region->here, region->size);

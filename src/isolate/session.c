@@ -1,7 +1,9 @@
 #include "isolate/session.h"
 
+#include "isolate/backlog.h"
 #include "isolate/connect.h"
 #include "isolate/incident.h"
+#include "isolate/promise.h"
 
 #include <stdlib.h>
 
@@ -74,6 +76,14 @@ cl_int swcl_session_make_again(swcl_proxy *proxy) {
 
 cl_int swcl_session_post(swcl_session *session, swcl_command command, const void *payload,
                          size_t length, swcl_request *request) {
+  // Only a flight's reply can be left for later.
+  if (request && command.operation != SWCL_DO_TRACK) SWCL_PASS(swcl_promises_catch_up(session));
+  if (swcl_backlog_post(session, command, payload, length, request)) return CL_SUCCESS;
+  return swcl_incident(session, &session->link, NULL);
+}
+
+cl_int swcl_session_overtake(swcl_session *session, swcl_command command, const void *payload,
+                             size_t length, swcl_request *request) {
   if (swcl_link_post(&session->link, command, payload, length, request)) return CL_SUCCESS;
   return swcl_incident(session, &session->link, NULL);
 }

@@ -42,6 +42,9 @@ cl_int swcl_session_make_again(swcl_proxy *proxy);
 cl_int swcl_session_post(swcl_session *session, swcl_command command, const void *payload,
                          size_t length, swcl_request *request);
 cl_int swcl_session_receive(swcl_session *session, swcl_request *request, bool long_wait);
+// Posts a command ahead of the backlog (see backlog.h), on which it must not depend.
+cl_int swcl_session_overtake(swcl_session *session, swcl_command command, const void *payload,
+                             size_t length, swcl_request *request);
 // For a command of one word that names no object by its handle.
 static inline cl_int swcl_session_tell(swcl_session *session, swcl_operation operation,
                                        uint64_t word, swcl_request *request) {

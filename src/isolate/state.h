@@ -2,12 +2,13 @@
 #pragma once
 
 #include "isolate/link.h"
+#include "isolate/protocol/recipe.h"
 #include "isolate/proxy.h"
 #include "loader/fault.h"
 #include "loader/runtime.h"
 #include "os/fork.h"
 
-enum { SWCL_MAX_SUSPECTS = 8 };
+enum { SWCL_MAX_SUSPECTS = 8, SWCL_MAX_COMPILERS = 8 };
 
 // Memory that the host and the worker share; see region.h.
 typedef struct swcl_region {
@@ -23,6 +24,15 @@ typedef struct {
   const swcl_proxy *queue; // only ever compared
   uint64_t launch;         // its number in the session
 } swcl_suspect;
+
+// See compiler.h.
+typedef struct {
+  swcl_link link;
+  swcl_request prepared, request;
+  unsigned builds;     // by its present worker
+  swcl_proxy *program; // the promised one that it is building, held; or NULL
+  double waited;       // seconds that the host has waited for that, or for its start
+} swcl_compiler;
 
 struct swcl_session {
   swcl_runtime runtime;
@@ -40,11 +50,15 @@ struct swcl_session {
 
   swcl_link link;   // to the worker that holds the objects
   uint32_t workers; // how many it has had
-  // To the worker that builds new source first. It holds nothing, so its death costs nothing.
-  swcl_link compiler;
-  unsigned builds; // by the present compiler
+  // Any of them may keep a promise. The first also serves the builds that are waited for, and is
+  // left to the thread whose turn it is while `compiling`.
+  swcl_compiler compilers[SWCL_MAX_COMPILERS];
   bool compiling;
   swcl_condition compiled;
+  int chosen_compilers;                // SWITCHCL_COMPILERS, or -1
+  size_t most_compilers;               // that may be started for promises
+  struct swcl_gate *gates, *last_gate; // see backlog.h
+  double tended;                       // when a launch last looked after the promises
 
   swcl_region window[SWCL_WINDOW_SLOTS], *regions;
   struct swcl_flight *flights, *last_flight; // see flight.h
@@ -72,6 +86,11 @@ static inline bool swcl_is_current(const swcl_session *session, uint32_t made_in
 
 static inline bool swcl_is_present(const swcl_proxy *proxy) {
   return swcl_is_current(proxy->session, proxy->made_in);
+}
+
+// The lock to give up during a wait for a compiler, or NULL if other threads must stay out.
+static inline swcl_mutex *swcl_lock_to_share(swcl_session *session, const swcl_link *link) {
+  return session->compiling && link == &session->compilers[0].link ? &session->lock : NULL;
 }
 
 // SWCL_TRY, for an OpenCL code.

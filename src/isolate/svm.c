@@ -1,5 +1,6 @@
 // Entries for coarse-grained shared virtual memory. Its addresses are the worker's. The host passes
 // them on, and follows them only while they are mapped, into a shadow (addresses.h).
+#include "isolate/backlog.h"
 #include "isolate/addresses.h"
 #include "isolate/callback.h"
 #include "isolate/flight.h"
@@ -10,7 +11,7 @@
 
 // As for a release: if the link breaks here, the next call reports it.
 static void send_free(const swcl_proxy *context, uint64_t address) {
-  swcl_link_post(&context->session->link, (swcl_command){.operation = SWCL_DO_SVM_FREE},
+  swcl_backlog_post(context->session, (swcl_command){.operation = SWCL_DO_SVM_FREE},
                  (uint64_t[]){context->number, address}, 2 * sizeof(uint64_t), NULL);
   swcl_link_wake(&context->session->link);
 }

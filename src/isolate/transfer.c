@@ -5,6 +5,7 @@
 
 #include "isolate/flight.h"
 #include "isolate/image.h"
+#include "isolate/promise.h"
 #include "isolate/suspects.h"
 #include "isolate/wait.h"
 
@@ -34,7 +35,11 @@ static cl_int start(const swcl_transfer *self, piece *part, bool blocking, bool 
 static cl_int send_flight(const swcl_transfer *self, piece *whole, bool hasty, cl_event *event) {
   swcl_session *session = queue_of(self)->session;
   swcl_flight *flight = malloc(sizeof *flight);
-  cl_int code = flight ? start(self, whole, false, true) : CL_OUT_OF_HOST_MEMORY;
+  // Its user means it to overlap other work, and must be able to end it by waiting.
+  cl_int code = !flight ? CL_OUT_OF_HOST_MEMORY
+                : hasty ? CL_SUCCESS
+                        : swcl_promises_catch_up(session);
+  if (code == CL_SUCCESS) code = start(self, whole, false, true);
   if (code == CL_SUCCESS) code = swcl_call_finish(session, &whole->call);
   if (code != CL_SUCCESS) {
     swcl_place_leave(session, &whole->place);

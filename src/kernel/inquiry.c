@@ -1,5 +1,6 @@
 #include "kernel/inquiry.h"
 
+#include "isolate/ahead.h"
 #include "array/array.h"
 #include "array/plain.h"
 #include "program/compile.h"
@@ -97,11 +98,13 @@ swcl_status swcl_inquire(swcl_device *device, const swcl_source *source, const s
   swcl_text_put(&extended.text, "#pragma clang diagnostic ignored \"-Weverything\"\n");
   swcl_text_add(&extended.text, source->text.data, source->text.length);
   write_kernel(&device->about.info, questions, &extended.text);
-  swcl_compile_request request = {&extended, swcl_build_patience, NULL, NULL};
+  swcl_compile_request request = {&extended, swcl_build_patience, .purpose = "a check of types"};
+  swcl_lone_kernel = "swcl_probe";
   swcl_compiled compiled = {0};
   swcl_status status = extended.text.failed || questions->failed
                            ? SWCL_NO_MEMORY(error)
                            : swcl_compile(device, &request, &compiled, error);
+  swcl_lone_kernel = NULL;
   if (status == SWCL_OK)
     status = SWCL_WITH(device, error, run(device, compiled.program, answers, count, error));
   swcl_compiled_free(device, &compiled);

@@ -1,5 +1,6 @@
 #include "kernel/kernel.h"
 
+#include "device/first_run.h"
 #include "kernel/program.h"
 #include "program/grid.h"
 
@@ -139,6 +140,7 @@ static swcl_status enqueue(const swcl_kernel *kernel, const swcl_range *range, s
   swcl_device *device = kernel->resource.device;
   bool empty = false;
   for (size_t i = 0; i < range->rank; i++) empty |= range->global[i] == 0;
+  SWCL_TRY(swcl_first_run_catch_up(device, error)); // the user expects the kernel to start now
   if (event) SWCL_TRY(swcl_event_begin(device, event, error));
   if (!empty)
     SWCL_TRY(

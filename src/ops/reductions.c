@@ -107,7 +107,8 @@ void swcl_fold_template(swcl_fold *fold, const char *name, const char *source, b
   fold->job.template = (swcl_template){name,
                                        {swcl_fold_source, terms_source, source},
                                        fold->defines,
-                                       .local_bytes = state_bytes(fold)};
+                                       .local_bytes = state_bytes(fold),
+ .fold = fold->reduction->name};
 }
 
 swcl_status swcl_fold_states(const swcl_fold *fold, int64_t outputs, int64_t chunks,

@@ -1,11 +1,13 @@
 #include "program/compile.h"
 
 #include "device/task.h"
+#include "isolate/ahead.h"
 #include "loader/program.h"
 #include "os/file.h"
 #include "program/binary.h"
 #include "program/translate.h"
 #include "store/cache.h"
+#include "store/notice.h"
 
 #include <string.h>
 
@@ -90,9 +92,27 @@ static bool blames_binary(swcl_status status, const swcl_error *error) {
   return error->code == CL_INVALID_BINARY;
 }
 
-static swcl_status compile(swcl_device *device, const swcl_compile_request *request,
-                           const char *options, swcl_text *binary, swcl_compiled *result,
+static swcl_status promise(swcl_device *device, const swcl_compile_request *request,
+                           const char *options, swcl_hash key, cl_program *program,
                            swcl_error *error) {
+  const swcl_text *source = &request->source->text;
+  cl_int code = CL_SUCCESS;
+  *program = device->cl->clCreateProgramWithSource(device->context, 1, (const char **)&source->data,
+                                                   &source->length, &code);
+  device->has_promised = true;
+  if (code == CL_SUCCESS) code = swcl_ahead_promise(*program, options, key, request->purpose);
+  return swcl_check(code, "clBuildProgram", error);
+}
+
+static const char *purpose_of(const swcl_compile_request *request) {
+  const swcl_source *source = request->source;
+  if (request->purpose) return request->purpose;
+  return source->file_count ? swcl_base_name(source->files[0]->name) : "a program";
+}
+
+static swcl_status compile(swcl_device *device, const swcl_compile_request *request,
+                           const char *options, bool watched, swcl_text *binary,
+                           swcl_compiled *result, swcl_error *error) {
   if (request->source->form == SWCL_BINARY)
     return load_users_binary(device, request->source, result, error);
   if (request->source->form == SWCL_OBJECT)
@@ -116,6 +136,8 @@ static swcl_status compile(swcl_device *device, const swcl_compile_request *requ
     if (status == SWCL_CRASH || status == SWCL_TIMEOUT) return status;
     swcl_compiled_free(device, result);
   }
+  if (request->promise) return promise(device, request, options, key, &result->program, error);
+  if (watched) swcl_notice_set(purpose_of(request), 0);
   SWCL_TRY(swcl_translate(device, request->source, options, &result->program, &result->log, error));
   if (request->signatures)
     SWCL_TRY(request->signatures->read(device, request->source, result->program,
@@ -140,7 +162,8 @@ swcl_status swcl_compile(swcl_device *device, const swcl_compile_request *reques
   bool stepped_out = swcl_task_step_out(device);
   swcl_status status = options.failed
                            ? SWCL_NO_MEMORY(error)
-                           : compile(device, request, options.data, &binary, result, error);
+                           : compile(device, request, options.data, !stepped_out, &binary, result, error);
+  swcl_notice_clear();
   swcl_task_step_in(device, stepped_out);
   swcl_build_patience = patience;
   // Oclgrind links a kernel only when it is created, and then denies that it has the name.

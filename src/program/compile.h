@@ -18,6 +18,8 @@ typedef struct {
   const swcl_signature_reader *signatures; // may be NULL
   // If not NULL, rewrites the compiler's binary, and the program is built again from the result.
   swcl_status (*patch)(swcl_text *binary, swcl_error *error);
+  const char *purpose; // for messages; NULL for the source's own name
+  bool promise;        // it need not be built yet when this returns; see isolate/ahead.h
 } swcl_compile_request;
 
 typedef struct {

@@ -1,6 +1,8 @@
 #include "program/library.h"
 
 #include "base/embed.h"
+#include "device/first_run.h"
+#include "isolate/ahead.h"
 #include "program/compile.h"
 
 #include <stdlib.h>
@@ -14,6 +16,7 @@ typedef struct swcl_library {
   swcl_hash key;
   cl_program program;
   swcl_error *refusal; // why there is no program
+  bool promised;       // and not yet known to have been built
   swcl_library_kernel *kernels;
   struct swcl_library *next;
 } library;
@@ -33,18 +36,28 @@ static void free_all(swcl_device *device, void *state) {
 
 static const swcl_key libraries = {sizeof(library *), .close = free_all};
 
-swcl_status swcl_unit_build(swcl_device *device, const swcl_unit *unit, cl_program *program,
-                            swcl_error *error) {
+// A timeout is for kernels, and a patch needs the binary. CLBlast asks about its kernels at once, and
+// chooses others if they do not build.
+static bool may_promise(const swcl_device *device, const swcl_unit *unit) {
+  return device->runs_ahead && device->runtime->patience == 0 && !unit->patch &&
+         strcmp(unit->name, "CLBlast") != 0;
+}
+
+// `only` names the one kernel that will be launched, or is NULL.
+static swcl_status build(swcl_device *device, const swcl_unit *unit, const char *purpose,
+                         const char *only, cl_program *program, swcl_error *error) {
   swcl_source source = {0};
   // Clang counts its warnings on the host's standard error, and Oclgrind's does so even with -w.
   swcl_text_put(&source.text, "#pragma clang diagnostic ignored \"-Weverything\"\n");
+  if (only) swcl_text_format(&source.text, "#define ONLY_%s\n", only); // so that caches tell it apart
   if (device->traits.breaks_on_vload) swcl_text_put(&source.text, vload_source);
   swcl_text_format(&source.text, "#define HAS_INT64 %d\n%s#line 1 \"%s\"\n", device->traits.int64,
                    unit->defines, unit->name);
   for (size_t i = 0; i < SWCL_UNIT_PARTS && unit->parts[i]; i++)
     swcl_text_put(&source.text, unit->parts[i]);
   swcl_text_put(&source.options, unit->options ? unit->options : "");
-  swcl_compile_request request = {&source, SWCL_BUILD_DEADLINE, NULL, unit->patch};
+  swcl_compile_request request = {&source, SWCL_BUILD_DEADLINE, NULL, unit->patch, purpose,
+ may_promise(device, unit)};
   swcl_compiled compiled = {0};
   swcl_status status = source.text.failed || source.options.failed
                            ? SWCL_NO_MEMORY(error)
@@ -55,24 +68,39 @@ swcl_status swcl_unit_build(swcl_device *device, const swcl_unit *unit, cl_progr
   return status;
 }
 
-swcl_status swcl_library_add(swcl_device *device, swcl_hash key, const swcl_unit *unit,
-                             swcl_error *error) {
+swcl_status swcl_unit_build(swcl_device *device, const swcl_unit *unit, cl_program *program,
+                            swcl_error *error) {
+  return build(device, unit, unit->name, NULL, program, error);
+}
+
+// Only the compiler's own verdict is sure to come again.
+static bool keep_refusal(library *refused, const swcl_error *error) {
+  bool final = error->kind == SWCL_BUILD ||
+               (error->kind == SWCL_CRASH && error->code == CL_COMPILER_NOT_AVAILABLE);
+  if (final && (refused->refusal = malloc(sizeof *error))) *refused->refusal = *error;
+  return refused->refusal != NULL;
+}
+
+static swcl_status add(swcl_device *device, swcl_hash key, const swcl_unit *unit,
+                       const char *purpose, const char *only, swcl_error *error) {
   library **first = swcl_attach(&device->attachments, &libraries);
   library *added = first ? calloc(1, sizeof *added) : NULL;
   if (!added) return SWCL_NO_MEMORY(error);
-  swcl_status status = swcl_unit_build(device, unit, &added->program, error);
-  // Only the compiler's own verdict is sure to come again.
-  bool final =
-      status == SWCL_BUILD || (status == SWCL_CRASH && error->code == CL_COMPILER_NOT_AVAILABLE);
-  if (final && (added->refusal = malloc(sizeof *error))) *added->refusal = *error;
-  if (status != SWCL_OK && !added->refusal) {
+  swcl_status status = build(device, unit, purpose, only, &added->program, error);
+  if (status != SWCL_OK && !keep_refusal(added, error)) {
     free(added);
     return status;
   }
+  added->promised = status == SWCL_OK && may_promise(device, unit);
   added->key = key;
   added->next = *first;
   *first = added;
   return SWCL_OK;
+}
+
+swcl_status swcl_library_add(swcl_device *device, swcl_hash key, const swcl_unit *unit,
+                             const char *purpose, swcl_error *error) {
+  return add(device, key, unit, purpose, NULL, error);
 }
 
 static swcl_status add_kernel(const swcl_device *device, library *owner, const char *name,
@@ -104,7 +132,20 @@ static library *look_up(swcl_device *device, swcl_hash key) {
   return *first = found;
 }
 
-bool swcl_library_has(swcl_device *device, swcl_hash key) { return look_up(device, key) != NULL; }
+// One that deserves another try loses its key, but stays, since a caller may hold its kernels.
+static bool review(library *promised) {
+  swcl_error error;
+  swcl_outcome outcome = swcl_ahead_outcome(promised->program, &error);
+  promised->promised = outcome == SWCL_PENDING;
+  if (outcome != SWCL_NOT_BUILT || keep_refusal(promised, &error)) return true;
+  promised->key = (swcl_hash){0};
+  return false;
+}
+
+bool swcl_library_has(swcl_device *device, swcl_hash key) {
+  library *found = look_up(device, key);
+  return found && (!found->promised || review(found));
+}
 
 swcl_status swcl_library_find_known(swcl_device *device, swcl_hash key, const char *name,
                                     swcl_library_kernel **kernel, swcl_error *error) {
@@ -118,17 +159,14 @@ swcl_status swcl_library_find_known(swcl_device *device, swcl_hash key, const ch
   return add_kernel(device, found, name, kernel, error);
 }
 
-static swcl_status make_known(swcl_device *device, const swcl_unit *unit, swcl_hash *key,
-                              swcl_error *error) {
-  swcl_hash_add(key, unit->parts, sizeof unit->parts);
-  swcl_hash_put(key, unit->defines);
-  return swcl_library_has(device, *key) ? SWCL_OK : swcl_library_add(device, *key, unit, error);
-}
-
 swcl_status swcl_library_find(swcl_device *device, const swcl_unit *unit, const char *name,
                               swcl_library_kernel **kernel, swcl_error *error) {
+  const char *only = swcl_compiles_each_launch(device) ? name : NULL;
   swcl_hash key = {0};
-  SWCL_TRY(make_known(device, unit, &key, error));
+  swcl_hash_add(&key, unit->parts, sizeof unit->parts);
+  swcl_hash_put(&key, unit->defines);
+  if (only) swcl_hash_put(&key, only);
+  if (!swcl_library_has(device, key)) SWCL_TRY(add(device, key, unit, name, only, error));
   return swcl_library_find_known(device, key, name, kernel, error);
 }
 

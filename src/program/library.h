@@ -29,7 +29,8 @@ typedef struct swcl_library_kernel {
   const char *name;
 } swcl_library_kernel;
 
-// A unit that fails to build is remembered, and fails at once from then on.
+// A unit that fails to build is remembered, and fails at once from then on. On a device that runs
+// ahead of its compiler, the first failure is reported by the next wait instead.
 swcl_status swcl_library_find(swcl_device *device, const swcl_unit *unit, const char *name,
                               swcl_library_kernel **kernel, swcl_error *error);
 swcl_status swcl_library_launch(swcl_device *device, swcl_library_kernel *kernel,
@@ -38,6 +39,6 @@ swcl_status swcl_library_launch(swcl_device *device, swcl_library_kernel *kernel
 // For generated source, which is written only if its key is new. Its parts need not outlive this.
 bool swcl_library_has(swcl_device *device, swcl_hash key);
 swcl_status swcl_library_add(swcl_device *device, swcl_hash key, const swcl_unit *unit,
-                             swcl_error *error);
+                             const char *purpose, swcl_error *error);
 swcl_status swcl_library_find_known(swcl_device *device, swcl_hash key, const char *name,
                                     swcl_library_kernel **kernel, swcl_error *error);

@@ -85,6 +85,16 @@ void swcl_cache_put(swcl_hash key, swcl_text *const *parts, size_t count) {
   swcl_text_free(&entry);
 }
 
+bool swcl_cache_is_empty(void) {
+  char *folder = swcl_cache_folder("programs");
+  swcl_strings paths = {0};
+  if (folder) swcl_folder_list(folder, "", &paths);
+  bool empty = paths.count == 0;
+  swcl_strings_free(&paths);
+  free(folder);
+  return empty;
+}
+
 void swcl_cache_forget(swcl_hash key) {
   char *path = entry_path(key, false);
   if (path) swcl_file_remove(path);

@@ -14,7 +14,7 @@
 
 #include <string.h>
 
-#define SWCL_PROTOCOL "switchcl-" SWCL_VERSION "-5"
+#define SWCL_PROTOCOL "switchcl-" SWCL_VERSION "-6"
 
 #define SWCL_POCL_BINARY "poclbin" // how one starts
 

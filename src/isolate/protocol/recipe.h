@@ -18,6 +18,13 @@
 
 #include "isolate/protocol/messages.h"
 
+// COMPILE may also say how the program will first be launched, in case the driver compiles for each
+// shape of launch. Without a name or a group, it says nothing.
+typedef struct {
+  char kernel[64];
+  size_t global[3], group[3];
+} swcl_first_launch;
+
 typedef struct {
   const char *word, *operand;
   swcl_field contents; // a NUL follows them

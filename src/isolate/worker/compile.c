@@ -1,5 +1,5 @@
 // COMPILE: takes a recipe through every stage at which a compiler might fail without running it.
-#include "isolate/worker/steps.h"
+#include "isolate/worker/pocl_shortcuts.h"
 #include "isolate/worker/worker.h"
 #include "loader/context.h"
 #include "loader/program.h"
@@ -7,6 +7,7 @@
 #include "os/host.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 // A question that the driver does not answer is left out.
 static swcl_status put_answer(swcl_text *answer, const swcl_table *cl, cl_kernel kernel,
@@ -87,13 +88,42 @@ static swcl_status need_context(swcl_worker *worker, const swcl_object *device, 
   return swcl_context_create(device->cl, ref->platform->id, ref->id, &worker->context, error);
 }
 
-swcl_status swcl_worker_COMPILE(swcl_job *job, swcl_error *error) {
+// A context takes up to half a gigabyte of a GPU's memory, so a spare compiler does not stay.
+static void *end_when_idle(void *memory) {
+  enum { IDLE_MILLISECONDS = 3000 };
+  const swcl_shared *shared = memory;
+  swcl_mutex lock;
+  swcl_condition never = {0};
+  swcl_mutex_init(&lock, false);
+  swcl_mutex_lock(&lock);
+  for (uint64_t seen = 0; seen != shared->head;) {
+    seen = shared->tail;
+    swcl_condition_wait(&never, &lock, IDLE_MILLISECONDS);
+  }
+  _Exit(0);
+}
+
+swcl_status swcl_worker_PREPARE(swcl_job *job, swcl_error *error) {
   swcl_output_divert(true); // this worker never runs a kernel
+  if (job->words[1]) swcl_pocl_shortcuts_begin(job->worker->runtime);
+  swcl_thread thread;
+  if (job->words[2] && swcl_thread_start(&thread, end_when_idle, job->worker->shared))
+    swcl_thread_detach(&thread);
+  return need_context(job->worker, &job->subject, error);
+}
+
+swcl_status swcl_worker_QUIT(swcl_job *job, swcl_error *error) {
+  (void)job, (void)error;
+  _Exit(0);
+}
+
+swcl_status swcl_worker_COMPILE(swcl_job *job, swcl_error *error) {
+  swcl_pocl_compile_only(swcl_pointer(job->words[4]));
   SWCL_TRY(need_context(job->worker, &job->subject, error));
   cl_device_id device = job->subject.handle;
   swcl_site site = {job->subject.cl, job->worker->context, 1, &device};
   swcl_product product = {0};
-  swcl_status status = swcl_recipe_follow(
+  swcl_status status = swcl_pocl_follow(
       &site, (swcl_field){swcl_pointer(job->words[2]), job->words[1]}, &product, error);
   swcl_field_put(&job->answer, product.log.data, product.log.length);
   if (status == SWCL_OK) status = put_results(&job->answer, &site, &product, error);

@@ -74,6 +74,9 @@ static swcl_status perform(swcl_job *job, swcl_error *error) {
   uint32_t operation = job->command.operation;
   const swcl_signature *signature = &swcl_signatures[operation];
   if (functions[operation].own) return functions[operation].own(job, error);
+  if (job->worker->abandoning &&
+      (operation == SWCL_DO_clEnqueueNDRangeKernel || operation == SWCL_DO_clEnqueueCopyBuffer))
+    return SWCL_FAIL(error, SWCL_DEVICE, "a kernel before it was not built");
   if (signature->traits & SWCL_ASKS) return ask(job, &job->words[signature->count - 3], error);
   cl_int code = signature->traits & SWCL_WAITS ? wait(job, NULL)
                 : operation == SWCL_DO_clEnqueueNDRangeKernel &&

@@ -1,4 +1,4 @@
-// LOAD: makes a program in the worker that holds the objects.
+// Commands that make a program in the worker that holds the objects, or say why there is none.
 #include "isolate/worker/pocl_cache.h"
 #include "isolate/worker/steps.h"
 #include "isolate/worker/worker.h"
@@ -20,4 +20,12 @@ swcl_status swcl_worker_LOAD(swcl_job *job, swcl_error *error) {
   job->made = product.program;
   swcl_text_free(&product.log);
   return status;
+}
+
+// What follows would carry the missing result into sound arrays.
+swcl_status swcl_worker_ABANDON(swcl_job *job, swcl_error *error) {
+  job->worker->abandoning = true;
+  swcl_error_set(error, SWCL_DEVICE, "%s", (const char *)swcl_pointer(job->words[0]));
+  error->code = CL_BUILD_PROGRAM_FAILURE;
+  return swcl_failure(error);
 }

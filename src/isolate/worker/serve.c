@@ -55,6 +55,7 @@ static swcl_status end_wait(swcl_worker *worker, swcl_status status, uint32_t *o
   *error = worker->deferred;
   *operation = worker->deferred_operation;
   worker->deferred.kind = SWCL_OK;
+  worker->abandoning = false;
   return swcl_failure(error);
 }
 

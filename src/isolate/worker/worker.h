@@ -39,6 +39,7 @@ typedef struct {
   swcl_error deferred;
   uint32_t deferred_operation;
   char last_cause[256]; // the latest such failure that came from the driver
+  bool abandoning;      // that failure is ABANDON's, so kernels and copies are passed over
   swcl_watch watch;
   bool lacks_buffer; // one that the host believes in, and would hand out again and again
   // For COMPILE. It uses no object of the host's.
