@@ -1,5 +1,5 @@
 -- A stream of small launches on PoCL: from C, from Lua and LuaJIT in both modes, and from
--- PyOpenCL.
+-- PyOpenCL. BENCH="launch RUNTIME" times reading one number from a GPU instead, beside PyTorch.
 local rivals = require "spec.bench.rivals"
 local shell = require "spec.support.shell"
 
@@ -39,7 +39,48 @@ local function command(line)
     COUNT))) end
 end
 
-return function()
+-- Each script prints the median microseconds of these, in this order.
+local READS = { "an element", "a sum of 1,024", "an element of a + 1" }
+
+local LUA_READS = [[
+local a = assert(cl.open { runtime = %q, isolate = %s }):zeros(1024)
+for _, read in ipairs { function() return a[1] end, function() return a:sum() end,
+  function() return (a + 1)[1] end } do
+  local samples = {}
+  for i = 1, 9 do
+    local start = cl.now()
+    for _ = 1, 1000 do read() end
+    samples[i] = 1e3 * (cl.now() - start)
+  end
+  print(require("switchcl.timing").median(samples))
+end]]
+
+local TORCH_READS = [[
+import statistics, timeit, torch
+a = torch.zeros(1024, device="cuda")
+for read in lambda: a[0].item(), lambda: a.sum().item(), lambda: (a + 1)[0].item():
+    print(1e3 * statistics.median(timeit.repeat(read, number=1000, repeat=9)))]]
+
+local function figures(output, status)
+  local found = {}
+  if status ~= 0 then print("it failed: " .. output:match "[^\n]*\n?$") end
+  for line in output:gmatch "[^\n]+" do found[#found + 1] = status == 0 and tonumber(line) or nil end
+  return found
+end
+
+local function reads(runtime)
+  local isolated = figures(shell.lua(LUA_READS:format(runtime, "true")))
+  local direct = figures(shell.lua(LUA_READS:format(runtime, "false")))
+  local torch = figures(shell.run("python3 -c " .. shell.quote(TORCH_READS)))
+  for i, name in ipairs(READS) do
+    local peer = torch[i] or 0 / 0
+    print(("%s, microseconds: isolated %.1f (%.2f of PyTorch's speed); in process %.1f; PyTorch %.1f")
+      :format(name, isolated[i], peer / isolated[i], direct[i], peer))
+  end
+end
+
+return function(arguments)
+  if arguments[1] then return reads(arguments[1]) end
   local function from(lua, isolate)
     return rivals.script(LUA:format(isolate, SOURCE, COUNT), function()
       return { SWITCHCL_LUA = lua }

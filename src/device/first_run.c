@@ -4,6 +4,7 @@
 #include "os/file.h"
 #include "store/cache.h"
 
+#include <stdlib.h> //FR
 #include <string.h>
 
 // Each compiler has a context, which takes up to half a gigabyte of a GPU's memory.
@@ -28,6 +29,7 @@ void swcl_first_run_prepare(swcl_device *device) {
   uint64_t room = 2 + device->about.info.global_memory / MEMORY_PER_COMPILER;
   if (nvidia && compilers > room) compilers = room;
   size_t early = nvidia && swcl_cache_is_empty() ? 2 : 0;
+  if (early && getenv("FR_EARLY")) early = atoi(getenv("FR_EARLY")); //FR
   device->runs_ahead = swcl_ahead_allow(device->id, compilers, early);
 }
 

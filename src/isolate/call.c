@@ -223,6 +223,7 @@ cl_int swcl_call_start(swcl_session *session, swcl_call *call) {
   cl_int code = make_proxy(&self, signature);
   if (code != CL_SUCCESS) return give_up(call, code);
   call->long_wait = self.blocking || signature->traits & SWCL_WAITS;
+  if (call->untimed) self.command.flags |= SWCL_UNTIMED;
   self.command.made = call->made ? call->made->number : 0;
   swcl_request *request = needs_reply(&self, signature) ? &call->request : NULL;
   code = (session->gates && overtakes(&self) ? swcl_session_overtake : swcl_session_post)(

@@ -9,6 +9,7 @@ typedef struct {
   uint64_t words[SWCL_MOST_PARAMETERS]; // the arguments, with the host's own handles and pointers
   bool trusted;                         // the driver has accepted its like, so no reply is needed
   bool reads_region;                    // the reply is needed to know that it has
+  bool untimed;                         // see SWCL_UNTIMED
   bool overtakes;                       // the backlog, whatever the command; see backlog.h
   swcl_proxy *made;                     // the object or the event, if it has made one
   swcl_request request;

@@ -8,6 +8,10 @@
 
 // After Ctrl-C, work that ends within this many seconds costs no arrays.
 #define GRACE 0.25
+// To be woken takes as long as a GPU takes to read a number. So a wait looks for its reply for this
+// many seconds before it sleeps, if there are processors to spare.
+#define SPIN 200e-6
+enum { PROCESSORS_TO_SPIN = 4 };
 
 void swcl_link_init(swcl_link *link) { swcl_mutex_init(&link->ear, false); }
 
@@ -70,6 +74,7 @@ swcl_status swcl_link_open(swcl_link *link, const char *library, const swcl_stri
   swcl_link_close(link);
   link->head = link->tail = link->credit = 0;
   link->opened = swcl_waited();
+  link->spins = swcl_processors() >= PROCESSORS_TO_SPIN;
   SWCL_TRY(swcl_process_start(&link->process, library, env, compiles, error));
   open_request(link, &link->greeting, link->asked = 1);
   return SWCL_OK;
@@ -215,6 +220,9 @@ void swcl_link_wake(swcl_link *link) {
 bool swcl_link_receive(swcl_link *link, swcl_request *request, swcl_mutex *lock) {
   swcl_link_wake(link);
   wait limit = begin_wait(link);
+  while (link->spins && !link->listening && request->state == SWCL_OPEN &&
+         swcl_now() < limit.last + SPIN)
+    if (read_some(link) == SILENCE) swcl_yield();
   while (request->state == SWCL_OPEN) step(link, lock, &limit);
   return request->state == SWCL_ANSWERED && request->opening == link->openings && !link->broken;
 }

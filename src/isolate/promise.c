@@ -184,7 +184,7 @@ static void tend(swcl_session *session) {
   swcl_proxy *program = next_wanted(session);
   if (program)
     swcl_promises_hire(program->program->latest->device,
-                       due == 1 ? 1 : 2 + (due - 1) / BUILDS_PER_HIRE);
+                       due == 1 ? 1 : 2 + (due - 1) / (getenv("FR_DIV") ? atoi(getenv("FR_DIV")) : BUILDS_PER_HIRE) /*FR*/);
 }
 
 void swcl_promises_note_launch(swcl_proxy *kernel, const swcl_launch *range) {

@@ -39,6 +39,7 @@ static cl_int send_flight(const swcl_transfer *self, piece *whole, bool hasty, c
   cl_int code = !flight ? CL_OUT_OF_HOST_MEMORY
                 : hasty ? CL_SUCCESS
                         : swcl_promises_catch_up(session);
+  whole->call.untimed = hasty;
   if (code == CL_SUCCESS) code = start(self, whole, false, true);
   if (code == CL_SUCCESS) code = swcl_call_finish(session, &whole->call);
   if (code != CL_SUCCESS) {

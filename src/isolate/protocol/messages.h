@@ -31,6 +31,7 @@ enum {
 typedef enum {
   SWCL_WANTS_RESERVE = 1 << 0, // see os/reserve.h
   SWCL_WANTS_WATCH = 1 << 1,   // see loader/watch.h
+  SWCL_UNTIMED = 1 << 2,       // nobody will ask its event for times
 } swcl_command_flag;
 
 // In the ring, `length` bytes of payload follow, and the whole is padded to a multiple of this

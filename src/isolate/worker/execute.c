@@ -67,6 +67,7 @@ static cl_int wait(swcl_job *job, const cl_event *event) {
   bool left = !job->subject.serial && swcl_turn_leave(worker);
   cl_int code = event ? job->subject.cl->clWaitForEvents(1, event) : call_driver(job);
   if (left) swcl_turn_return(worker);
+  if (code == CL_SUCCESS) swcl_twin_note_wait(job);
   return code;
 }
 
@@ -142,6 +143,7 @@ static void blame(const swcl_object *kernel, swcl_error *error) {
 
 swcl_status swcl_execute(swcl_job *job, swcl_error *error) {
   const swcl_signature *signature = &swcl_signatures[job->command.operation];
+  SWCL_TRY(swcl_twin_choose(job, error));
   swcl_status status = swcl_decode(job, error);
   if (status == SWCL_OK)
     status =

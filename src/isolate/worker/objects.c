@@ -4,6 +4,7 @@
 
 void swcl_object_release(swcl_object object) {
   if (!object.handle) return;
+  if (object.twin) object.cl->clReleaseCommandQueue(object.twin);
 #define X(counted, Name, ...)                                                                      \
   if (object.type == counted) object.cl->clRelease##Name(object.handle);
   SWCL_COUNTED_TYPES(X)

@@ -22,17 +22,19 @@ bool swcl_name_set_add(swcl_name_set *names, const char *text) {
   return added;
 }
 
+// With the lines that backslashes join to it.
+static size_t line_length(const char *at) {
+  size_t length = strcspn(at, "\n");
+  return at[length] && length && at[length - 1] == '\\' ? length + 1 + line_length(at + length + 1)
+                                                        : length;
+}
+
 void swcl_pocl_header_prepare(swcl_text *header) {
   for (char *at = header->data; (at = strchr(at, '/')); at++) {
     const char *closing = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
     if (closing) memset(at, ' ', (size_t)(closing + 2 - at));
-    if (at[0] == '/' && at[1] == '/') memset(at, ' ', strcspn(at, "\n"));
+    if (at[0] == '/' && at[1] == '/') memset(at, ' ', line_length(at));
   }
-}
-
-static const char *end_of_directive(const char *at) {
-  const char *end = at + strcspn(at, "\n");
-  return *end && end[-1] == '\\' ? end_of_directive(end + 1) : end;
 }
 
 // A function's name is the last word before its parameters. Anything else is kept.
@@ -48,7 +50,7 @@ static bool is_wanted(const char *start, const char *end, const swcl_name_set *n
 void swcl_pocl_header_cut(const char *header, const swcl_name_set *names, swcl_text *out) {
   for (const char *at = header, *end; *(at += strspn(at, " \t\r\n")); at = end) {
     bool directive = *at == '#';
-    end = directive ? end_of_directive(at) : at + strcspn(at, ";");
+    end = at + (directive ? line_length(at) : strcspn(at, ";"));
     end += *end == ';';
     // What it includes has been included already.
     if (directive ? swcl_starts_with(at, "#include") : !is_wanted(at, end, names)) continue;

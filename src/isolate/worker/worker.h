@@ -18,6 +18,10 @@ typedef struct {
   swcl_object_type type;
   uint32_t bad_argument;        // of a kernel: one more than the index of one that could not be set
   char name[SWCL_WATCHED_NAME]; // of a kernel
+  // Of a queue; see twin.c.
+  void *twin;        // whichever of the two is not in use, or NULL
+  bool is_untimed;   // `handle` is the one without a timer
+  uint64_t commands, ended; // so far, and when it was last known to be empty
 } swcl_object;
 
 // One thread at a time has the lock, and with it all the rest; see turns.h.
@@ -55,6 +59,8 @@ typedef struct {
   uint64_t *words;     // in the payload, with pointers and handles in place
   swcl_object subject; // the first object that it names
   uint32_t kernel;     // the number of the one that it names, or 0
+  uint32_t queue;      // the number of the one that it goes to, if that may have a twin; or 0
+  uint64_t place;      // among that queue's `commands`
   uint64_t allocation;
   bool blocking;
   cl_event *event; // `new_event` if the driver is to make one
@@ -87,6 +93,9 @@ void swcl_settle(swcl_worker *worker);
 void swcl_regions_begin(swcl_worker *worker);
 void swcl_region_lock(swcl_worker *worker, const swcl_object *queue, uint64_t address);
 void swcl_regions_unlock(swcl_worker *worker, cl_context context);
+// See twin.c. The first comes before a job is decoded, and the second after its wait has ended well.
+swcl_status swcl_twin_choose(swcl_job *job, swcl_error *error);
+void swcl_twin_note_wait(const swcl_job *job);
 // See failure.c.
 void swcl_defer_failure(swcl_worker *worker, uint32_t operation, const swcl_error *error);
 bool swcl_driver_still_works(const swcl_worker *worker, cl_int code);
