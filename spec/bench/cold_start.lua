@@ -75,6 +75,7 @@ local function run_twice(build, runtime, command)
       .. "XDG_DATA_HOME=$XDG_DATA_HOME SWITCHCL_RUNTIME=%s $SWITCHCL_LUA %s")
       :gsub("%$XDG_%u+_HOME", '"%0"'):format(shell.quote(runtime), command), env)
     seconds[i] = cl.now() - start
+    if i == 1 then check "sleep 0.4" end -- a GPU's compilers may still be ending
   end
   return seconds[1], seconds[2]
 end

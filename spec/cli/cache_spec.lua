@@ -26,6 +26,24 @@ describe("switchcl cache", function()
     assert.same(data, faults.files(home .. "/data"))
   end)
 
+  it("is warmed with the common kernels, which a script then finds there", function()
+    local env = faults.home()
+    local output, status = shell.run("switchcl cache warm --runtime oclgrind --json", env)
+    assert.equal(0, status, output)
+    local warmed = json.decode(output)
+    assert.is_true(warmed.added > 50 and warmed.added == warmed.programs)
+    assert.equal(warmed.programs, tonumber(faults.script([[
+      local a = assert(cl.open "oclgrind"):array { { 1, 2, 3 }, { 4, 5, 6 } }
+      assert((a - a:max { axis = 2, keep = true }):exp():log():sum() < -5.9)
+      print(cl.store().programs)]], env)))
+  end)
+
+  it("says so if there is none to warm", function()
+    local output, status = shell.run("switchcl cache warm", faults.home { SWITCHCL_CACHE_MB = 0 })
+    assert.equal(1, status)
+    expect.text(output, "there is no cache to warm; SWITCHCL_CACHE_MB is 0")
+  end)
+
   it("may be cleared under a script that is running", function()
     faults.script([[
       local device = assert(cl.open "pocl")

@@ -58,7 +58,7 @@ struct swcl_device {
   swcl_device *next_watched; // see exit.c
   bool prints;               // queued work may print, so it is waited for when the device closes
 
-  bool runs_ahead; // of its compiler; see first_run.h
+  bool runs_ahead;   // of its compiler; see first_run.h
   bool has_promised; // a program, since it was last made to catch up
 
   swcl_background background;

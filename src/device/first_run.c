@@ -1,10 +1,10 @@
 #include "device/first_run.h"
 
 #include "isolate/ahead.h"
+#include "isolate/isolate.h"
 #include "os/file.h"
 #include "store/cache.h"
 
-#include <stdlib.h> //FR
 #include <string.h>
 
 // Each compiler has a context, which takes up to half a gigabyte of a GPU's memory.
@@ -21,15 +21,16 @@ static bool is_pocl_cpu(const swcl_device *device) {
 }
 
 // Running ahead needs a driver that is known to build our kernels, and that gives all kernels the
-// same limit on their groups. NVIDIA's takes as long to start as to build three kernels.
+// same limit on their groups. NVIDIA's takes as long to start as to build two kernels.
 void swcl_first_run_prepare(swcl_device *device) {
   bool nvidia = is_from(device, "libnvidia-opencl.so");
-  if (!device->about.options.isolate || !(nvidia || is_pocl_cpu(device))) return;
+  if (!device->about.options.isolate) return;
+  if (strcmp(device->about.info.type, "gpu") == 0) swcl_isolated_expect_gpu(device->runtime);
+  if (!nvidia && !is_pocl_cpu(device)) return;
   size_t compilers = (size_t)swcl_processors();
   uint64_t room = 2 + device->about.info.global_memory / MEMORY_PER_COMPILER;
   if (nvidia && compilers > room) compilers = room;
   size_t early = nvidia && swcl_cache_is_empty() ? 2 : 0;
-  if (early && getenv("FR_EARLY")) early = atoi(getenv("FR_EARLY")); //FR
   device->runs_ahead = swcl_ahead_allow(device->id, compilers, early);
 }
 

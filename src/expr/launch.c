@@ -63,21 +63,23 @@ static swcl_hash key_of(const swcl_job *job) {
   return key;
 }
 
-// Names the job's functions, each once, as in "mul, add and sum".
+static const char *name_of(const swcl_node *node) {
+  if (node->kind == SWCL_NODE_FOLD) return node->reduction->name;
+  return node->function && node->function->rule != SWCL_RULE_CAST ? node->function->about.name
+                                                                  : NULL;
+}
+
+// Names the job's reduction, or else each of its functions once, as in "mul, add and tanh".
 static void describe(const swcl_job *job, swcl_text *out) {
   const swcl_expression *expression = job->typing.expression;
   swcl_strings names = {0};
-  for (size_t i = 0; i <= expression->node_count; i++) {
-    const swcl_node *node = i < expression->node_count ? &expression->nodes[i] : NULL;
-    const char *name = !node                          ? job->template.fold
-                       : node->kind == SWCL_NODE_FOLD ? node->reduction->name
-                       : node->function               ? node->function->about.name
-                                                      : NULL;
+  for (size_t i = 0; i < expression->node_count; i++) {
+    const char *name = job->template.fold ? job->template.fold : name_of(&expression->nodes[i]);
     if (name && !swcl_strings_has(&names, name)) swcl_strings_add(&names, "%s", name);
   }
   for (size_t i = 0; i < names.count; i++)
     swcl_text_format(out, "%s%s", !i ? "" : i + 1 < names.count ? ", " : " and ", names.items[i]);
-  if (!names.count) swcl_text_put(out, "a conversion");
+  if (!names.count) swcl_text_put(out, job->template.fold ? job->template.fold : "a conversion");
   out->failed |= names.failed;
   swcl_strings_free(&names);
 }
@@ -95,7 +97,8 @@ static swcl_status build(const swcl_job *job, swcl_hash key, swcl_error *error) 
       device->traits.exact_division ? "-cl-fp32-correctly-rounded-divide-sqrt" : NULL;
   swcl_text source = {0}, purpose = {0};
   describe(job, &purpose);
-  swcl_status status = purpose.failed ? SWCL_NO_MEMORY(error) : swcl_job_source(job, &source, error);
+  swcl_status status =
+      purpose.failed ? SWCL_NO_MEMORY(error) : swcl_job_source(job, &source, error);
   swcl_unit unit = {job->template.name, "", {source.data}, options, NULL};
   if (status == SWCL_OK) status = swcl_library_add(device, key, &unit, purpose.data, error);
   swcl_text_free(&purpose);

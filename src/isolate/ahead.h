@@ -4,14 +4,14 @@
 #include "base/hash.h"
 #include "loader/runtime.h"
 
-// Allows promises, with up to that many compilers, unless the user's settings say otherwise. `early`
-// of them start now. Returns whether promises may be made.
+// Allows promises, with up to that many compilers, unless the user's settings say otherwise.
+// `early` of them start now. Returns whether promises may be made.
 bool swcl_ahead_allow(cl_device_id device, size_t compilers, size_t early);
 
 // In place of clBuildProgram, for a program that has been made from source. Its kernels can be made
 // and launched at once, but any question about them waits. Its binary goes into the program cache
-// under `key`. If it does not build, no later kernel or copy runs until the next wait, which reports
-// that the kernel for `purpose` could not be built.
+// under `key`. If it does not build, no later kernel or copy runs until the next wait, which
+// reports that the kernel for `purpose` could not be built.
 cl_int swcl_ahead_promise(cl_program program, const char *options, swcl_hash key,
                           const char *purpose);
 

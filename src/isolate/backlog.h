@@ -1,6 +1,6 @@
-// Commands that the host keeps back, because they come after a program that is still being compiled.
-// Each such program is a gate, and the commands up to the next one wait behind it. promise.c opens
-// the gates in order.
+// Commands that the host keeps back, because they come after a program that is still being
+// compiled. Each such program is a gate, and the commands up to the next one wait behind it.
+// promise.c opens the gates in order.
 #pragma once
 
 #include "isolate/state.h"

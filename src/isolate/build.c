@@ -84,7 +84,8 @@ cl_int swcl_build_in_worker(swcl_proxy *program) {
 
 // ---- The compiler
 
-// One compiler serves these builds. The wait for it is bounded by the deadlines of the builds ahead.
+// One compiler serves these builds. The wait for it is bounded by the deadlines of the builds
+// ahead.
 static cl_int take_turn(swcl_session *session) {
   while (session->compiling) {
     if (swcl_interrupted())

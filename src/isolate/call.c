@@ -196,8 +196,8 @@ static bool needs_reply(encoder *self, const swcl_signature *signature) {
   return self->blocking || lasting || !(prechecked || self->call->trusted);
 }
 
-// These need nothing that a command in the backlog makes or changes. Waiting for their replies would
-// otherwise stop a script at each large array, and at each program that is in the cache.
+// These need nothing that a command in the backlog makes or changes. Waiting for their replies
+// would otherwise stop a script at each large array, and at each program that is in the cache.
 static bool overtakes(const encoder *self) {
   switch (self->call->operation) {
   case SWCL_DO_clCreateBuffer:

@@ -4,6 +4,8 @@
 #include "isolate/incident.h"
 #include "os/clock.h"
 
+#include <stdlib.h>
+
 // LLVM keeps memory from every build, so a compiler is replaced now and then.
 enum { BUILDS_PER_WORKER = 100 };
 
@@ -192,16 +194,32 @@ cl_int swcl_compiler_run(swcl_compiler *self, swcl_proxy *program, const swcl_fi
 
 // ---- Ending
 
-void swcl_compilers_dismiss(swcl_session *session) {
-  for (swcl_compiler *at = session->compilers; at < session->compilers + SWCL_MAX_COMPILERS; at++) {
-    if (!swcl_link_is_open(&at->link)) continue;
-    swcl_link_post(&at->link, (swcl_command){.operation = SWCL_DO_QUIT}, &(uint64_t){0},
-                   sizeof(uint64_t), NULL);
-    swcl_link_wake(&at->link);
+static void *stop_all(void *list) {
+  swcl_process *processes = list;
+  for (size_t i = 0; i < SWCL_MAX_COMPILERS; i++) swcl_process_stop(&processes[i], false);
+  free(processes);
+  return NULL;
+}
+
+// A GPU's driver takes a twentieth of a second to let each process go, one at a time, and nobody
+// needs to wait for that. If the host exits first, their supervisors end them.
+static void stop_later(swcl_session *session) {
+  swcl_process *processes = calloc(SWCL_MAX_COMPILERS, sizeof *processes);
+  size_t count = 0;
+  for (size_t i = 0; processes && i < SWCL_MAX_COMPILERS; i++) {
+    swcl_link *link = &session->compilers[i].link;
+    if (swcl_link_is_open(link)) processes[count++] = link->process;
+    link->process.shared = NULL;
   }
+  swcl_thread thread;
+  if (count && swcl_thread_start(&thread, stop_all, processes))
+    swcl_thread_detach(&thread);
+  else if (processes)
+    stop_all(processes);
 }
 
 void swcl_compilers_destroy(swcl_session *session) {
+  if (session->link.serves_gpu && session->most_compilers) stop_later(session);
   for (swcl_compiler *at = session->compilers; at < session->compilers + SWCL_MAX_COMPILERS; at++) {
     swcl_link_destroy(&at->link);
     swcl_text_free(&at->prepared.answer);

@@ -17,6 +17,5 @@ bool swcl_compiler_send(swcl_compiler *self, swcl_proxy *program, const swcl_fir
 // Once `request` is no longer open. Returns whether the program has been built.
 bool swcl_compiler_collect(swcl_compiler *self, swcl_proxy *program);
 
-// Ends them all. The first lets the slow part, which is a GPU driver's, happen meanwhile.
-void swcl_compilers_dismiss(swcl_session *session);
+// Ends them all, for a session that is closing.
 void swcl_compilers_destroy(swcl_session *session);

@@ -7,3 +7,6 @@
 // has returned.
 swcl_status swcl_isolated_open(const char *name, const char *path, const char *const *env,
                                swcl_runtime **runtime, swcl_error *error);
+
+// Says that its work will be a GPU's, which leaves the processors free. Call before sharing it.
+void swcl_isolated_expect_gpu(swcl_runtime *runtime);

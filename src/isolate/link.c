@@ -8,10 +8,10 @@
 
 // After Ctrl-C, work that ends within this many seconds costs no arrays.
 #define GRACE 0.25
-// To be woken takes as long as a GPU takes to read a number. So a wait looks for its reply for this
-// many seconds before it sleeps, if there are processors to spare.
+// To be woken takes as long as a GPU takes to read a number, so a wait for one first spins for this
+// many seconds. It looks at the channel only now and then, since that is a system call.
 #define SPIN 200e-6
-enum { PROCESSORS_TO_SPIN = 4 };
+#define GLANCE 20e-6
 
 void swcl_link_init(swcl_link *link) { swcl_mutex_init(&link->ear, false); }
 
@@ -74,7 +74,6 @@ swcl_status swcl_link_open(swcl_link *link, const char *library, const swcl_stri
   swcl_link_close(link);
   link->head = link->tail = link->credit = 0;
   link->opened = swcl_waited();
-  link->spins = swcl_processors() >= PROCESSORS_TO_SPIN;
   SWCL_TRY(swcl_process_start(&link->process, library, env, compiles, error));
   open_request(link, &link->greeting, link->asked = 1);
   return SWCL_OK;
@@ -217,12 +216,29 @@ void swcl_link_wake(swcl_link *link) {
   if (bell) swcl_bell_ring(&shared->bells[(bell - 1) % SWCL_COUNT(shared->bells)]);
 }
 
+// For the only open request, whose reply therefore follows no other.
+static void spin(swcl_link *link, swcl_request *request) {
+  swcl_shared *shared = link->process.shared;
+  shared->awaited = request->sequence;
+  for (double start = swcl_now(), glanced = start, now = start;
+       shared->awaited && now < start + SPIN; now = swcl_now()) {
+    if (now < glanced + GLANCE) continue;
+    swcl_yield(); // the worker may be waiting for this processor
+    swcl_link_poll(link);
+    if (!swcl_link_is_open(link)) return;
+    if (request->state != SWCL_OPEN) break;
+    glanced = now;
+  }
+  if (atomic_exchange(&shared->awaited, 0) || request->state != SWCL_OPEN || link->filling) return;
+  request->reply = (swcl_reply){.sequence = request->sequence};
+  close_request(link, request, true);
+}
+
 bool swcl_link_receive(swcl_link *link, swcl_request *request, swcl_mutex *lock) {
   swcl_link_wake(link);
   wait limit = begin_wait(link);
-  while (link->spins && !link->listening && request->state == SWCL_OPEN &&
-         swcl_now() < limit.last + SPIN)
-    if (read_some(link) == SILENCE) swcl_yield();
+  bool alone = link->oldest == request && link->newest == request && !link->listening;
+  if (link->serves_gpu && alone) spin(link, request);
   while (request->state == SWCL_OPEN) step(link, lock, &limit);
   return request->state == SWCL_ANSWERED && request->opening == link->openings && !link->broken;
 }

@@ -48,7 +48,7 @@ typedef struct {
 
   uint64_t credit; // for allocations; see os/reserve.h
   double patience; // seconds that each wait may take; 0 for ever
-  bool spins;      // at the start of a wait
+  bool serves_gpu; // so a wait starts by spinning
   double opened;   // by swcl_waited; the wait for the greeting counts from then
   // While the worker does nothing but load a binary, a death is blamed on that; and if the binary
   // is PoCL's, also on the cache that it is unpacked into.

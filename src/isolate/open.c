@@ -39,7 +39,6 @@ static void close_session(swcl_runtime *runtime) {
   swcl_session *session = (swcl_session *)runtime;
   if (swcl_is_inherited(session)) return;
   swcl_callbacks_stop(session);
-  swcl_compilers_dismiss(session);
   swcl_link_destroy(&session->link);
   swcl_compilers_destroy(session);
   swcl_promises_free(session);
@@ -63,6 +62,10 @@ static void output(swcl_runtime *runtime, swcl_text *text) {
   swcl_process_ask(&session->link.process, false);
   swcl_text_put(text, session->link.process.bulletin.output);
   swcl_mutex_unlock(&session->lock);
+}
+
+void swcl_isolated_expect_gpu(swcl_runtime *runtime) {
+  ((swcl_session *)runtime)->link.serves_gpu = true;
 }
 
 // The device's own `env` comes before the host's environment.

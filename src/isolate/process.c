@@ -23,6 +23,8 @@ static void make_environment(swcl_process *process, const swcl_strings *env, boo
   chosen = chosen ? chosen + strlen(POCL_CACHE) : swcl_variable("POCL_CACHE_DIR");
   process->cache = swcl_driver_cache_lease(chosen, compiles);
   if (process->cache.path) swcl_strings_add(settings, POCL_CACHE "%s", process->cache.path);
+  // NVIDIA's driver sets up the channels of one context at a time, and a compiler uses none.
+  if (compiles) swcl_strings_add(settings, "CUDA_DEVICE_MAX_CONNECTIONS=1");
   for (size_t i = env->count; i-- > 0;)
     if (!find_setting(settings, env->items[i])) swcl_strings_add(settings, "%s", env->items[i]);
   swcl_strings inherited = {0};

@@ -12,7 +12,7 @@
 
 enum {
   GLANCE = 2,          // milliseconds between looks at the other compilers, in a wait for one
-  BUILDS_PER_HIRE = 3, // on a GPU, a compiler takes about that many builds' time to start
+  BUILDS_PER_HIRE = 2, // on a GPU, a compiler takes about that many builds' time to start
 };
 
 #define EACH_COMPILER(name, session)                                                               \
@@ -144,8 +144,8 @@ void swcl_promises_free(swcl_session *session) {
 void swcl_promises_hire(swcl_proxy *device, size_t count) {
   swcl_session *session = device->session;
   size_t hired = session->compiling;
-  EACH_COMPILER (compiler, session) hired += swcl_link_is_open(&compiler->link);
-  EACH_COMPILER (compiler, session) {
+  EACH_COMPILER(compiler, session) hired += swcl_link_is_open(&compiler->link);
+  EACH_COMPILER(compiler, session) {
     if (hired >= count || hired >= session->most_compilers) return;
     if (swcl_link_is_open(&compiler->link) || compiler->program) continue;
     if (!swcl_compiler_start(compiler, device)) session->most_compilers = hired;
@@ -176,7 +176,7 @@ static void tend_compiler(swcl_session *session, swcl_compiler *compiler) {
 }
 
 static void tend(swcl_session *session) {
-  EACH_COMPILER (compiler, session) tend_compiler(session, compiler);
+  EACH_COMPILER(compiler, session) tend_compiler(session, compiler);
   open_gates(session);
   size_t due = 0;
   for (const swcl_gate *gate = session->gates; gate; gate = gate->next)
@@ -184,7 +184,7 @@ static void tend(swcl_session *session) {
   swcl_proxy *program = next_wanted(session);
   if (program)
     swcl_promises_hire(program->program->latest->device,
-                       due == 1 ? 1 : 2 + (due - 1) / (getenv("FR_DIV") ? atoi(getenv("FR_DIV")) : BUILDS_PER_HIRE) /*FR*/);
+                       due == 1 ? 1 : 2 + (due - 1) / BUILDS_PER_HIRE);
 }
 
 void swcl_promises_note_launch(swcl_proxy *kernel, const swcl_launch *range) {
@@ -210,7 +210,7 @@ void swcl_promises_note_launch(swcl_proxy *kernel, const swcl_launch *range) {
 // Returns the one to sleep on, or NULL if none is at work.
 static swcl_compiler *count_wait(swcl_session *session, double seconds) {
   swcl_compiler *chosen = NULL;
-  EACH_COMPILER (compiler, session) {
+  EACH_COMPILER(compiler, session) {
     swcl_link *link = &compiler->link;
     if (!compiler->program && !(swcl_link_is_open(link) && link->oldest)) continue;
     link->patience = compiler->program ? SWCL_BUILD_DEADLINE : 4 * SWCL_LOAD_DEADLINE;

@@ -24,7 +24,8 @@ static inline swcl_promise *swcl_promise_of(const swcl_proxy *proxy) {
 
 // In place of loading it: later commands wait until it has been.
 cl_int swcl_promise_add_gate(swcl_proxy *program);
-// Call before each launch while there are gates. It does not wait, unless a build has to be repeated.
+// Call before each launch while there are gates. It does not wait, unless a build has to be
+// repeated.
 void swcl_promises_note_launch(swcl_proxy *kernel, const swcl_launch *range);
 // Waits until the backlog has been sent, with the session's lock held. It fails only if the wait is
 // interrupted, which loses nothing.

@@ -49,7 +49,7 @@ bool swcl_proxy_add_other(swcl_proxy *proxy, swcl_proxy *other) {
 void swcl_proxy_recall(swcl_proxy *proxy) {
   if (swcl_is_present(proxy))
     swcl_backlog_post(proxy->session, (swcl_command){.operation = SWCL_DO_RELEASE},
-                   &(uint64_t){proxy->number}, sizeof(uint64_t), NULL);
+                      &(uint64_t){proxy->number}, sizeof(uint64_t), NULL);
   proxy->made_in = 0;
 }
 

@@ -32,10 +32,10 @@ typedef struct {
   // What the compiler has said of the executable, unless it has not been asked.
   bool described;
   swcl_text kernel_names, parameters;
-  const char *routine;       // the call that is building it, or NULL
-  swcl_target *latest;       // the one that was last built
-  swcl_promise *promise;     // see promise.h; or NULL
-  size_t kernels;            // that the user holds
+  const char *routine;   // the call that is building it, or NULL
+  swcl_target *latest;   // the one that was last built
+  swcl_promise *promise; // see promise.h; or NULL
+  size_t kernels;        // that the user holds
   size_t target_count;
   swcl_target targets[];
 } swcl_program_state;
@@ -125,7 +125,8 @@ struct swcl_proxy {
 // be told to be a handle without following it.
 typedef struct {
   swcl_proxy *blocks[16], *free;
-  // Those that have been freed while there is a backlog, whose commands may still name their numbers.
+  // Those that have been freed while there is a backlog, whose commands may still name their
+  // numbers.
   swcl_proxy *parked;
   size_t block_count;
   const void *dispatch;

@@ -23,7 +23,7 @@ static cl_int release(swcl_proxy *proxy) {
   bool flushes = proxy->type == SWCL_QUEUE && proxy->queue.busy && proxy->holds;
   if (flushes && swcl_is_present(proxy))
     swcl_backlog_post(session, (swcl_command){.operation = SWCL_DO_FLUSH},
-                   &(uint64_t){proxy->number}, sizeof(uint64_t), NULL);
+                      &(uint64_t){proxy->number}, sizeof(uint64_t), NULL);
   bool urgent = proxy->type == SWCL_QUEUE ||
                 (proxy->type == SWCL_MEMORY_OBJECT && proxy->memory.size >= 1 << 20);
   swcl_proxy_release(proxy);

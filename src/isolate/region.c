@@ -32,7 +32,7 @@ static void free_region(swcl_session *session, swcl_region **link) {
   *link = region->next;
   if (is_attached(session, region))
     swcl_backlog_post(session, (swcl_command){.operation = SWCL_DO_DETACH},
-                   (uint64_t[]){region->there, region->size}, 2 * sizeof(uint64_t), NULL);
+                      (uint64_t[]){region->there, region->size}, 2 * sizeof(uint64_t), NULL);
   swcl_link_wake(&session->link);
   swcl_shared_memory_free(region->here, region->size);
   free(region);

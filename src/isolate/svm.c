@@ -1,7 +1,7 @@
 // Entries for coarse-grained shared virtual memory. Its addresses are the worker's. The host passes
 // them on, and follows them only while they are mapped, into a shadow (addresses.h).
-#include "isolate/backlog.h"
 #include "isolate/addresses.h"
+#include "isolate/backlog.h"
 #include "isolate/callback.h"
 #include "isolate/flight.h"
 #include "isolate/mapping.h"
@@ -12,7 +12,7 @@
 // As for a release: if the link breaks here, the next call reports it.
 static void send_free(const swcl_proxy *context, uint64_t address) {
   swcl_backlog_post(context->session, (swcl_command){.operation = SWCL_DO_SVM_FREE},
-                 (uint64_t[]){context->number, address}, 2 * sizeof(uint64_t), NULL);
+                    (uint64_t[]){context->number, address}, 2 * sizeof(uint64_t), NULL);
   swcl_link_wake(&context->session->link);
 }
 

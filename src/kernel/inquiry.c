@@ -1,8 +1,8 @@
 #include "kernel/inquiry.h"
 
-#include "isolate/ahead.h"
 #include "array/array.h"
 #include "array/plain.h"
+#include "isolate/ahead.h"
 #include "program/compile.h"
 #include "program/library.h"
 

@@ -19,7 +19,8 @@ static swcl_status compile(swcl_device *device, const swcl_source *source, doubl
   static const swcl_signature_reader reader = {SWCL_SIGNATURE_FORMAT, swcl_signatures_read,
                                                swcl_signatures_are_complete};
   if (timeout == 0) timeout = device->about.options.timeout;
-  swcl_compile_request request = {source, timeout ? timeout : SWCL_BUILD_DEADLINE, .signatures = &reader};
+  swcl_compile_request request = {source, timeout ? timeout : SWCL_BUILD_DEADLINE,
+                                  .signatures = &reader};
   if (source->form != SWCL_SPIRV) return swcl_compile(device, &request, compiled, error);
   // The module is read first, because a driver may crash on one that is not whole.
   swcl_text signatures = {0};

@@ -108,7 +108,7 @@ void swcl_fold_template(swcl_fold *fold, const char *name, const char *source, b
                                        {swcl_fold_source, terms_source, source},
                                        fold->defines,
                                        .local_bytes = state_bytes(fold),
- .fold = fold->reduction->name};
+                                       .fold = fold->reduction->name};
 }
 
 swcl_status swcl_fold_states(const swcl_fold *fold, int64_t outputs, int64_t chunks,

@@ -123,7 +123,7 @@ static swcl_status prepare(swcl_job *job, const swcl_rows *rows, plan *self, swc
            !self->along && !self->across);
   job->template = (swcl_template){"rows",        {row_share_source, row_fold_source, rows_source},
                                   self->defines, false,
-                                  bytes, .broad = self->across};
+                                  bytes,         .broad = self->across};
   SWCL_TRY(swcl_job_prepare(job, error));
   if (!self->held || self->length <= self->held * job->lanes) return SWCL_OK;
   self->held = 0;

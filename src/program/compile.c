@@ -160,9 +160,9 @@ swcl_status swcl_compile(swcl_device *device, const swcl_compile_request *reques
   double patience = swcl_build_patience;
   swcl_build_patience = request->deadline;
   bool stepped_out = swcl_task_step_out(device);
-  swcl_status status = options.failed
-                           ? SWCL_NO_MEMORY(error)
-                           : compile(device, request, options.data, !stepped_out, &binary, result, error);
+  swcl_status status =
+      options.failed ? SWCL_NO_MEMORY(error)
+                     : compile(device, request, options.data, !stepped_out, &binary, result, error);
   swcl_notice_clear();
   swcl_task_step_in(device, stepped_out);
   swcl_build_patience = patience;

@@ -21,9 +21,10 @@ swcl_status swcl_grid_limit(swcl_device *device, swcl_library_kernel *kernel, si
                             swcl_error *error) {
   if (!kernel->max_group) {
     size_t own = 0;
-    if (!device->runs_ahead) // those drivers say the same of every kernel, but only once it is built
-    SWCL_TRY(SWCL_CALL(device->cl, error, clGetKernelWorkGroupInfo, kernel->kernel, device->id,
-                       CL_KERNEL_WORK_GROUP_SIZE, sizeof own, &own, NULL));
+    if (!device
+             ->runs_ahead) // those drivers say the same of every kernel, but only once it is built
+      SWCL_TRY(SWCL_CALL(device->cl, error, clGetKernelWorkGroupInfo, kernel->kernel, device->id,
+                         CL_KERNEL_WORK_GROUP_SIZE, sizeof own, &own, NULL));
     own = swcl_group_limit(device, own);
     kernel->max_group = own && own < device->traits.max_group ? own : device->traits.max_group;
   }

@@ -36,8 +36,8 @@ static void free_all(swcl_device *device, void *state) {
 
 static const swcl_key libraries = {sizeof(library *), .close = free_all};
 
-// A timeout is for kernels, and a patch needs the binary. CLBlast asks about its kernels at once, and
-// chooses others if they do not build.
+// A timeout is for kernels, and a patch needs the binary. CLBlast asks about its kernels at once,
+// and chooses others if they do not build.
 static bool may_promise(const swcl_device *device, const swcl_unit *unit) {
   return device->runs_ahead && device->runtime->patience == 0 && !unit->patch &&
          strcmp(unit->name, "CLBlast") != 0;
@@ -49,15 +49,16 @@ static swcl_status build(swcl_device *device, const swcl_unit *unit, const char 
   swcl_source source = {0};
   // Clang counts its warnings on the host's standard error, and Oclgrind's does so even with -w.
   swcl_text_put(&source.text, "#pragma clang diagnostic ignored \"-Weverything\"\n");
-  if (only) swcl_text_format(&source.text, "#define ONLY_%s\n", only); // so that caches tell it apart
+  if (only)
+    swcl_text_format(&source.text, "#define ONLY_%s\n", only); // so that caches tell it apart
   if (device->traits.breaks_on_vload) swcl_text_put(&source.text, vload_source);
   swcl_text_format(&source.text, "#define HAS_INT64 %d\n%s#line 1 \"%s\"\n", device->traits.int64,
                    unit->defines, unit->name);
   for (size_t i = 0; i < SWCL_UNIT_PARTS && unit->parts[i]; i++)
     swcl_text_put(&source.text, unit->parts[i]);
   swcl_text_put(&source.options, unit->options ? unit->options : "");
-  swcl_compile_request request = {&source, SWCL_BUILD_DEADLINE, NULL, unit->patch, purpose,
- may_promise(device, unit)};
+  swcl_compile_request request = {&source, SWCL_BUILD_DEADLINE,      NULL, unit->patch,
+                                  purpose, may_promise(device, unit)};
   swcl_compiled compiled = {0};
   swcl_status status = source.text.failed || source.options.failed
                            ? SWCL_NO_MEMORY(error)

@@ -11,7 +11,9 @@ local REDUCTIONS = { "sum", "mean", "norm", "min", "max", "argmax" }
 ---@param device switchcl.Device
 ---@param dtype string
 local function queue_kernels(device, dtype)
-  local small, large = device:zeros({ 48, 48 }, dtype), device:zeros({ 1024, 1024 }, dtype)
+  local simulated = device.type == "simulator"
+  local small = device:zeros(simulated and { 8, 8 } or { 48, 48 }, dtype)
+  local large = simulated and small or device:zeros({ 1024, 1024 }, dtype)
   local row, column = small[1], small:sum { axis = 2, keep = true }
   for _, name in ipairs(UNARY) do cl[name](small) end
   for _, name in ipairs(BINARY) do

@@ -60,6 +60,9 @@ typedef struct {
   _Alignas(64) _Atomic uint32_t worker_asleep;
   swcl_bell bells[2];
   _Alignas(64) _Atomic uint32_t host_asleep;
+  // The number of the reply that the host is spinning for, or 0. If that is a plain success, the
+  // worker may lower this in place of sending it.
+  _Alignas(64) _Atomic uint32_t awaited;
   // The first regions.
   _Alignas(4096) char window[SWCL_WINDOW_SLOTS][SWCL_SLOT_SIZE]; // no more than mmap promises
 } swcl_shared;

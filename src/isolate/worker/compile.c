@@ -112,11 +112,6 @@ swcl_status swcl_worker_PREPARE(swcl_job *job, swcl_error *error) {
   return need_context(job->worker, &job->subject, error);
 }
 
-swcl_status swcl_worker_QUIT(swcl_job *job, swcl_error *error) {
-  (void)job, (void)error;
-  _Exit(0);
-}
-
 swcl_status swcl_worker_COMPILE(swcl_job *job, swcl_error *error) {
   swcl_pocl_compile_only(swcl_pointer(job->words[4]));
   SWCL_TRY(need_context(job->worker, &job->subject, error));

@@ -84,8 +84,9 @@ static bool place_outputs(swcl_job *job, const swcl_signature *signature) {
 
 swcl_status swcl_decode(swcl_job *job, swcl_error *error) {
   const swcl_signature *signature = &swcl_signatures[job->command.operation];
-  *job = (swcl_job){job->worker, job->command, job->payload, (uint64_t *)job->payload.data,
-                    .queue = job->queue, .place = job->place, .answer = job->answer};
+  *job = (swcl_job){
+      job->worker,         job->command,        job->payload,         (uint64_t *)job->payload.data,
+      .queue = job->queue, .place = job->place, .answer = job->answer};
   if (job->payload.failed) return SWCL_NO_MEMORY(error);
   bool found = true;
   for (size_t i = 0; i < signature->count; i++)

@@ -37,14 +37,17 @@ void swcl_pocl_header_prepare(swcl_text *header) {
   }
 }
 
-// A function's name is the last word before its parameters. Anything else is kept.
+// A function's name is the last word before its parameters, and a macro may paste a vector's length
+// onto it. Anything else is kept.
 static bool is_wanted(const char *start, const char *end, const swcl_name_set *names) {
   const char *bracket = memchr(start, '(', (size_t)(end - start)), *name = bracket;
   if (!bracket) return true;
   while (name > start && name[-1] == ' ') name--;
   while (name > start && !strchr(" *\n", name[-1])) name--;
-  size_t length = swcl_identifier_length(name);
-  return !length || swcl_starts_with(name, "__") || names->has[slot_of(name, length)];
+  size_t length = swcl_identifier_length(name), stem = length;
+  while (stem && strchr("0123456789", name[stem - 1])) stem--;
+  return !length || swcl_starts_with(name, "__") || names->has[slot_of(name, length)] ||
+         names->has[slot_of(name, stem)];
 }
 
 void swcl_pocl_header_cut(const char *header, const swcl_name_set *names, swcl_text *out) {

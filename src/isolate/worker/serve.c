@@ -81,9 +81,11 @@ static void run(swcl_job *job) {
                        operation,
                        0,
                        job->credit};
+  bool plain = !header.code && !header.credit && !job->answer.length;
   if (status != SWCL_OK)
     reply_error(header, &error);
-  else
+  else if (!plain || !atomic_compare_exchange_strong(&worker->shared->awaited,
+                                                     &(uint32_t){header.sequence}, 0))
     swcl_reply_send(header, job->answer.data, job->answer.length);
 }
 

@@ -1,9 +1,7 @@
 // On NVIDIA, a queue that can time its commands takes twice as long to read a few bytes, even if
-// nobody asks for their times. So such a queue of our own layers has a twin that cannot. Commands go
-// to the twin from the end of a wait until one of them needs the timer.
+// nobody asks for their times. So such a queue of our own layers has a twin that cannot. Commands
+// go to the twin from the end of a wait until one of them needs the timer.
 #include "isolate/worker/objects.h"
-
-#include <stdlib.h> //FR
 
 static bool is_served_by_twin(const swcl_command *command) {
   if (command->made && !(command->flags & SWCL_UNTIMED)) return false;
@@ -65,7 +63,6 @@ static cl_command_queue make_twin(const swcl_object *queue) {
 
 void swcl_twin_note_wait(const swcl_job *job) {
   if (!job->queue || !(job->command.flags & SWCL_WANTS_WATCH)) return;
-  if (getenv("FR_NOTWIN")) return; //FR
   swcl_object *queue = &job->worker->objects[job->queue];
   // Another thread may have queued more, or released the queue, during the wait.
   if (queue->handle != job->subject.handle || queue->commands != job->place) return;

@@ -19,8 +19,8 @@ typedef struct {
   uint32_t bad_argument;        // of a kernel: one more than the index of one that could not be set
   char name[SWCL_WATCHED_NAME]; // of a kernel
   // Of a queue; see twin.c.
-  void *twin;        // whichever of the two is not in use, or NULL
-  bool is_untimed;   // `handle` is the one without a timer
+  void *twin;               // whichever of the two is not in use, or NULL
+  bool is_untimed;          // `handle` is the one without a timer
   uint64_t commands, ended; // so far, and when it was last known to be empty
 } swcl_object;
 
@@ -93,7 +93,8 @@ void swcl_settle(swcl_worker *worker);
 void swcl_regions_begin(swcl_worker *worker);
 void swcl_region_lock(swcl_worker *worker, const swcl_object *queue, uint64_t address);
 void swcl_regions_unlock(swcl_worker *worker, cl_context context);
-// See twin.c. The first comes before a job is decoded, and the second after its wait has ended well.
+// See twin.c. The first comes before a job is decoded, and the second after its wait has ended
+// well.
 swcl_status swcl_twin_choose(swcl_job *job, swcl_error *error);
 void swcl_twin_note_wait(const swcl_job *job);
 // See failure.c.
