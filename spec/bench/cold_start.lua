@@ -40,7 +40,7 @@ end
 -- The second is the last commit that built each program while the script waited.
 local BASELINES = {
   { commit = "415f9c9", examples = "kernel matmul structs conjugate_gradients neural_network" },
-  { commit = "a8b3bf9", examples = "image_pipeline stream kmeans spectral gpt2" },
+  { commit = "a8b3bf9", examples = "gpt2 kmeans spectral image_pipeline stream" },
 }
 
 local function check(command, env)

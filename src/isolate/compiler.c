@@ -26,11 +26,10 @@ static bool prepare(swcl_compiler *self, swcl_proxy *device, bool shortcuts) {
 bool swcl_compiler_start(swcl_compiler *self, swcl_proxy *device) {
   swcl_error ignored;
   self->waited = 0;
-  if (swcl_connect_begin(device->session, &self->link, &ignored) == SWCL_OK &&
-      prepare(self, device, true))
-    return true;
-  swcl_link_close(&self->link);
-  return false;
+  self->starting = swcl_connect_begin(device->session, &self->link, &ignored) == SWCL_OK &&
+                   prepare(self, device, true);
+  if (!self->starting) swcl_link_close(&self->link);
+  return self->starting;
 }
 
 static bool has_started_well(const swcl_compiler *self, const swcl_session *session) {
@@ -65,7 +64,8 @@ static cl_int connect(swcl_session *session, swcl_link *link) {
 static cl_int get_ready(swcl_compiler *self, swcl_proxy *device, bool shortcuts) {
   swcl_session *session = device->session;
   swcl_link *link = &self->link;
-  if (!self->builds && swcl_link_is_open(link)) {
+  if (self->starting) {
+    self->starting = false;
     link->patience = SWCL_LOAD_DEADLINE;
     link->opened = swcl_waited();
     swcl_link_receive(link, &self->prepared, swcl_lock_to_share(session, link));

@@ -160,8 +160,6 @@ static swcl_proxy *next_wanted(const swcl_session *session) {
 }
 
 static void tend_compiler(swcl_session *session, swcl_compiler *compiler) {
-  bool starting = swcl_link_is_open(&compiler->link) && !compiler->builds &&
-                  compiler->prepared.state == SWCL_OPEN;
   swcl_link_poll(&compiler->link);
   if (compiler->program && compiler->request.state != SWCL_OPEN) collect(compiler);
   bool idle = swcl_compiler_is_idle(compiler, session);
@@ -170,9 +168,10 @@ static void tend_compiler(swcl_session *session, swcl_compiler *compiler) {
     compiler->program = swcl_proxy_hold(program);
     program->program->promise->stage = SWCL_COMPILING;
   }
-  // The system has no room for so many, so none takes its place.
-  if ((starting || program) && !swcl_link_is_open(&compiler->link) && session->most_compilers)
-    session->most_compilers--;
+  // If the system has no room for so many, none takes its place.
+  bool failed = (compiler->starting || program) && !swcl_link_is_open(&compiler->link);
+  if (failed && session->most_compilers) session->most_compilers--;
+  if (failed || idle) compiler->starting = false;
 }
 
 static void tend(swcl_session *session) {
@@ -214,10 +213,7 @@ static swcl_compiler *count_wait(swcl_session *session, double seconds) {
     swcl_link *link = &compiler->link;
     if (!compiler->program && !(swcl_link_is_open(link) && link->oldest)) continue;
     link->patience = compiler->program ? SWCL_BUILD_DEADLINE : 4 * SWCL_LOAD_DEADLINE;
-    if ((compiler->waited += seconds) > link->patience) {
-      swcl_link_break(link, SWCL_TOO_SLOW);
-      if (!compiler->program && session->most_compilers) session->most_compilers--;
-    }
+    if ((compiler->waited += seconds) > link->patience) swcl_link_break(link, SWCL_TOO_SLOW);
     if (!chosen || compiler->program == session->gates->program) chosen = compiler;
   }
   return chosen;

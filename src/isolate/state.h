@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
   swcl_link link;
   swcl_request prepared, request;
+  bool starting;       // ahead of time
   unsigned builds;     // by its present worker
   swcl_proxy *program; // the promised one that it is building, held; or NULL
   double waited;       // seconds that the host has waited for that, or for its start

@@ -258,6 +258,8 @@ static void read_scalars(lua_State *L, int count) {
   for (int last = lua_gettop(L), at = last - count + 1; at <= last; at++) {
     if (swcl_array_layout(check_object(L, at, ARRAY, "a result"))->rank) continue;
     push_element(L, at);
+    luaL_callmeta(L, at, "__close"); // so that the next one takes its buffer from the pool
+    lua_pop(L, 1);
     lua_replace(L, at);
     lua_settop(L, last);
   }

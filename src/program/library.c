@@ -162,7 +162,7 @@ swcl_status swcl_library_find_known(swcl_device *device, swcl_hash key, const ch
 
 swcl_status swcl_library_find(swcl_device *device, const swcl_unit *unit, const char *name,
                               swcl_library_kernel **kernel, swcl_error *error) {
-  const char *only = swcl_compiles_each_launch(device) ? name : NULL;
+  const char *only = may_promise(device, unit) && swcl_compiles_each_launch(device) ? name : NULL;
   swcl_hash key = {0};
   swcl_hash_add(&key, unit->parts, sizeof unit->parts);
   swcl_hash_put(&key, unit->defines);
