@@ -50,9 +50,9 @@ end
 
 local function tree_of(commit)
   local tree = ("%s/spec/baselines/%s"):format(shell.build, commit)
-  check(("test -x TREE/build/bin/switchcl || { mkdir -p TREE && git archive %s | tar x -C TREE && "
-    .. "env -u MAKEFLAGS make -C TREE LUA=$SWITCHCL_LUA; }"):format(commit):gsub("TREE", "\"$TREE\""),
-    { TREE = tree })
+  check([[test -x "$TREE/build/bin/switchcl" || { mkdir -p "$TREE" && git archive $COMMIT |
+    tar x -C "$TREE" && env -u MAKEFLAGS make -C "$TREE" BUILD=build LUA=$SWITCHCL_LUA; }]],
+    { TREE = tree, COMMIT = commit })
   return tree
 end
 
@@ -60,20 +60,21 @@ local function arguments_of(name)
   local folder = shell.folder()
   if name == "spectral" then return shell.quote(folder .. "/picture.pgm") end
   if name ~= "gpt2" then return "" end
-  check("${PYTHON:-/usr/bin/python3} -B spec/support/gpt2.py "
-    .. shell.quote(folder) .. " 6")
+  check("${PYTHON:-/usr/bin/python3} -B spec/support/gpt2.py " .. shell.quote(folder) .. " 6")
   return shell.quote(folder .. "/model.safetensors") .. " the 6"
 end
+
+-- env.sh chooses caches of its own, so they are set again inside it.
+local AGAINST_BUILD = [[LUA=$SWITCHCL_LUA spec/support/env.sh env SWITCHCL_RUNTIME="$RUNTIME" \
+  XDG_CACHE_HOME="$XDG_CACHE_HOME" XDG_DATA_HOME="$XDG_DATA_HOME" $SWITCHCL_LUA ]]
 
 -- The seconds of a run with every cache empty, and of the run after it.
 local function run_twice(build, runtime, command)
   local env, seconds = empty_caches(), {}
-  env.BUILD = build
+  env.BUILD, env.RUNTIME = build, runtime
   for i = 1, 2 do
     local start = cl.now()
-    check(("LUA=$SWITCHCL_LUA spec/support/env.sh env XDG_CACHE_HOME=$XDG_CACHE_HOME "
-      .. "XDG_DATA_HOME=$XDG_DATA_HOME SWITCHCL_RUNTIME=%s $SWITCHCL_LUA %s")
-      :gsub("%$XDG_%u+_HOME", '"%0"'):format(shell.quote(runtime), command), env)
+    check(AGAINST_BUILD .. command, env)
     seconds[i] = cl.now() - start
     if i == 1 then check "sleep 0.4" end -- a GPU's compilers may still be ending
   end
@@ -83,7 +84,7 @@ end
 -- Both builds run the baseline's text of the example, in turns.
 local function compare(baseline, name, runtime, rounds)
   local tree, measures = tree_of(baseline.commit), {}
-  local command = shell.quote(("%s/examples/%s.lua"):format(tree, name)) .. " " .. arguments_of(name)
+  local command = shell.quote(tree .. "/examples/" .. name .. ".lua") .. " " .. arguments_of(name)
   for _, build in ipairs { tree .. "/build", shell.build } do
     local cold, warm
     measures[#measures + 1] = function()

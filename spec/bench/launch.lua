@@ -64,8 +64,8 @@ for read in lambda: a[0].item(), lambda: a.sum().item(), lambda: (a + 1)[0].item
 local function figures(output, status)
   local found = {}
   if status ~= 0 then print("it failed: " .. output:match "[^\n]*\n?$") end
-  for line in output:gmatch "[^\n]+" do found[#found + 1] = status == 0 and tonumber(line) or nil end
-  return found
+  for line in output:gmatch "[^\n]+" do found[#found + 1] = tonumber(line) end
+  return status == 0 and found or {}
 end
 
 local function reads(runtime)
@@ -73,9 +73,11 @@ local function reads(runtime)
   local direct = figures(shell.lua(LUA_READS:format(runtime, "false")))
   local torch = figures(shell.run("python3 -c " .. shell.quote(TORCH_READS)))
   for i, name in ipairs(READS) do
-    local peer = torch[i] or 0 / 0
-    print(("%s, microseconds: isolated %.1f (%.2f of PyTorch's speed); in process %.1f; PyTorch %.1f")
-      :format(name, isolated[i], peer / isolated[i], direct[i], peer))
+    print(("%s, microseconds: isolated %.1f; in process %.1f"):format(name, isolated[i], direct[i]))
+    if torch[i] then
+      print(("  PyTorch %.1f; isolated is %.2f of its speed"):format(torch[i],
+        torch[i] / isolated[i]))
+    end
   end
 end
 

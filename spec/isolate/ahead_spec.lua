@@ -76,9 +76,10 @@ describe("a first run", function()
       first_run(([[
         local kept = device:array { 7, 8, 9 }
         kept:add(a:sum(1), { out = kept })
-        expect.error("device", function() device:finish() end, "the kernel for sum could not be built")
+        local MESSAGE = "the kernel for sum could not be built"
+        expect.error("device", function() device:finish() end, MESSAGE)
         assert(kept[1] == 7 and kept[3] == 9 and a[2][3] == 6)
-        expect.error(%q, function() a:sum(1) end, "the kernel for sum could not be built")
+        expect.error(%q, function() a:sum(1) end, MESSAGE)
         assert(kept:add(kept, { out = kept })[3] == 18)]]):format(kind), spoiling(text))
     end)
   end
@@ -138,7 +139,7 @@ describe("a first run", function()
 end)
 
 describe("PoCL's compiler", function()
-  it("makes machine code once for each of our kernels, and only for the one that is used", function()
+  it("makes machine code once, and only for those of our kernels that are used", function()
     local env, home = faults.home()
     faults.script(PRELUDE .. 'assert(a:take(device:array({ 2 }, "i32"), 1)[1][3] == 6)', env)
     local libraries = faults.lines(("find %s -name '*.so'"):format(shell.quote(home)))

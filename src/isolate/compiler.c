@@ -52,7 +52,7 @@ bool swcl_compiler_is_idle(swcl_compiler *self, const swcl_session *session) {
 }
 
 // A kill from outside says nothing about the driver, and costs nothing here: it gets a second try.
-static cl_int connect(swcl_session *session, swcl_link *link) {
+static cl_int start_and_wait(swcl_session *session, swcl_link *link) {
   cl_int code = swcl_connect(session, link);
   if (code == CL_SUCCESS || !swcl_process_was_killed(&link->process)) return code;
   swcl_error first;
@@ -71,7 +71,7 @@ static cl_int get_ready(swcl_compiler *self, swcl_proxy *device, bool shortcuts)
     swcl_link_receive(link, &self->prepared, swcl_lock_to_share(session, link));
   }
   if (swcl_compiler_is_idle(self, session)) return CL_SUCCESS;
-  SWCL_PASS(connect(session, link));
+  SWCL_PASS(start_and_wait(session, link));
   prepare(self, device, shortcuts); // the build that follows meets any failure again
   return CL_SUCCESS;
 }

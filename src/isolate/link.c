@@ -220,8 +220,10 @@ void swcl_link_wake(swcl_link *link) {
 static void spin(swcl_link *link, swcl_request *request) {
   swcl_shared *shared = link->process.shared;
   shared->awaited = request->sequence;
-  for (double start = swcl_now(), glanced = start, now = start;
-       shared->awaited && now < start + SPIN; now = swcl_now()) {
+  double start = swcl_now(), glanced = start;
+  while (shared->awaited) {
+    double now = swcl_now();
+    if (now > start + SPIN) break;
     if (now < glanced + GLANCE) continue;
     swcl_yield(); // the worker may be waiting for this processor
     swcl_link_poll(link);

@@ -219,11 +219,11 @@ static swcl_compiler *count_wait(swcl_session *session, double seconds) {
   return chosen;
 }
 
-static void show_progress(const swcl_session *session) {
-  size_t left = 0;
-  for (const swcl_gate *gate = session->gates; gate; gate = gate->next)
-    left += promise_at(gate)->stage < SWCL_KEPT;
-  swcl_notice_set(promise_at(session->gates)->purpose, left - 1);
+static void show_progress(const swcl_gate *first) {
+  size_t more = 0;
+  for (const swcl_gate *gate = first->next; gate; gate = gate->next)
+    more += promise_at(gate)->stage < SWCL_KEPT;
+  swcl_notice_set(promise_at(first)->purpose, more);
 }
 
 cl_int swcl_promises_catch_up(swcl_session *session) {
@@ -232,7 +232,7 @@ cl_int swcl_promises_catch_up(swcl_session *session) {
     if (promise_at(gate)->stage == SWCL_MADE) promise_at(gate)->stage = SWCL_WANTED;
   double last = swcl_now(), waited = swcl_waited();
   for (tend(session); session->gates && !swcl_interrupted(); tend(session)) {
-    show_progress(session);
+    show_progress(session->gates);
     double now = swcl_wait_on(&last);
     swcl_compiler *busy = count_wait(session, now - waited);
     waited = now;

@@ -18,8 +18,8 @@ struct swcl_promise {
 
 // The promise of a program, or of a kernel's program; else NULL.
 static inline swcl_promise *swcl_promise_of(const swcl_proxy *proxy) {
-  if (proxy->type == SWCL_KERNEL) proxy = proxy->parent;
-  return proxy->type == SWCL_PROGRAM ? proxy->program->promise : NULL;
+  if (proxy && proxy->type == SWCL_KERNEL) proxy = proxy->parent;
+  return proxy && proxy->type == SWCL_PROGRAM ? proxy->program->promise : NULL;
 }
 
 // In place of loading it: later commands wait until it has been.

@@ -55,8 +55,8 @@ struct swcl_session {
   // left to the thread whose turn it is while `compiling`.
   swcl_compiler compilers[SWCL_MAX_COMPILERS];
   bool compiling;
+  int chosen_compilers; // SWITCHCL_COMPILERS, or -1
   swcl_condition compiled;
-  int chosen_compilers;                // SWITCHCL_COMPILERS, or -1
   size_t most_compilers;               // that may be started for promises
   struct swcl_gate *gates, *last_gate; // see backlog.h
   double tended;                       // when a launch last looked after the promises

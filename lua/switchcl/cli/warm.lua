@@ -14,7 +14,7 @@ local function queue_kernels(device, dtype)
   local simulated = device.type == "simulator"
   local small = device:zeros(simulated and { 8, 8 } or { 48, 48 }, dtype)
   local large = simulated and small or device:zeros({ 1024, 1024 }, dtype)
-  local row, column = small[1], small:sum { axis = 2, keep = true }
+  local row, column, flat = small[1], small:sum { axis = 2, keep = true }, large:reshape { -1 }
   for _, name in ipairs(UNARY) do cl[name](small) end
   for _, name in ipairs(BINARY) do
     cl[name](small, small)
@@ -27,7 +27,7 @@ local function queue_kernels(device, dtype)
   end
   for _, name in ipairs(REDUCTIONS) do
     for axis = 1, 2 do cl[name](small, axis) end
-    cl[name](large:reshape { -1 }, 1):close()
+    flat[name](flat, 1)
   end
   small:dot(small, { 1, 2 })
   small:softmax(-1)

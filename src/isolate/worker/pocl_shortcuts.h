@@ -1,5 +1,5 @@
-// Spares PoCL 3.1 the work that it does for nothing, in a worker that only compiles. The machine
-// code is the same as without them. docs/contributing/isolation.md has the reasons.
+// Spares PoCL 3.1 the work that it does for nothing, in a worker that only compiles. A kernel gets
+// the same instructions as without them. docs/contributing/isolation.md has the reasons.
 //
 // They rest on how that release is written, so any other driver or version gets none.
 #pragma once
