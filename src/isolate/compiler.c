@@ -42,7 +42,6 @@ static bool has_started_well(const swcl_compiler *self, const swcl_session *sess
 
 bool swcl_compiler_is_idle(swcl_compiler *self, const swcl_session *session) {
   swcl_link *link = &self->link;
-  swcl_link_poll(link);
   if (self->program || (swcl_link_is_open(link) && self->prepared.state == SWCL_OPEN)) return false;
   if (swcl_link_is_open(link) && self->builds < BUILDS_PER_WORKER &&
       (self->builds || has_started_well(self, session)))

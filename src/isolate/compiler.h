@@ -11,7 +11,7 @@ cl_int swcl_compiler_run(swcl_compiler *self, swcl_proxy *program, const swcl_fi
 // The same in steps, none of which waits. A step that fails leaves it closed.
 
 bool swcl_compiler_start(swcl_compiler *self, swcl_proxy *device);
-// Reads what it has sent. Returns whether it has started, and has no build under way.
+// Whether it has started and has no build under way, as far as its link has been read.
 bool swcl_compiler_is_idle(swcl_compiler *self, const swcl_session *session);
 bool swcl_compiler_send(swcl_compiler *self, swcl_proxy *program, const swcl_first_launch *launch);
 // Once `request` is no longer open. Returns whether the program has been built.
