@@ -49,7 +49,7 @@ static swcl_status copy_strided(const swcl_array *to, const swcl_array *from, sw
                                 swcl_raw_intmax(device, from_strides, 8),
                                 swcl_raw_intmax(device, shape, 8),
                                 swcl_raw_intmax(device, (int64_t[]){count}, 1)};
-  swcl_unit unit = {"copy.cl", defines, {swcl_prelude, copy_source}, NULL, NULL};
+  swcl_unit unit = {.name = "copy.cl", .defines = defines, .parts = {swcl_prelude, copy_source}};
   return swcl_grid_run(device, &unit, "copy", swcl_grid_linear(count), arguments,
                        SWCL_COUNT(arguments), error);
 }

@@ -60,7 +60,7 @@ static swcl_status build(swcl_device *device, const swcl_fft_step *step, size_t 
                          pass *built, swcl_error *error) {
   const char *name = strstr(step->source, "VkFFT_main_R2C") ? "VkFFT_main_R2C" : "VkFFT_main";
   *built = (pass){.step = *step, .kernel.name = name};
-  swcl_unit unit = {"VkFFT", "", {step->source}, NULL, NULL};
+  swcl_unit unit = {.name = "VkFFT", .defines = "", .parts = {step->source}};
   SWCL_TRY(swcl_unit_build(device, &unit, &built->program, error));
   cl_int code = CL_SUCCESS;
   built->kernel.kernel = device->cl->clCreateKernel(built->program, name, &code);

@@ -46,7 +46,7 @@ static swcl_status launch(const trial *self, bool spectrum, bool compares, swcl_
   for (size_t i = 0; i < SWCL_COUNT(numbers); i++) arguments[2 + i] = SWCL_RAW(numbers[i]);
   const char *defines = transform->wide ? "#define WIDE 1\n#define REAL double\n"
                                         : "#define WIDE 0\n#define REAL float\n";
-  swcl_unit unit = {"probe.cl", defines, {swcl_prelude, probe_source}, NULL, NULL};
+  swcl_unit unit = {.name = "probe.cl", .defines = defines, .parts = {swcl_prelude, probe_source}};
   return swcl_grid_run(self->device, &unit, "probe", swcl_grid_linear(numbers[0]), arguments,
                        SWCL_COUNT(arguments), error);
 }

@@ -22,7 +22,8 @@ int swcl_put_types(char *defines, size_t size, swcl_dtype in, swcl_dtype out) {
 
 swcl_unit swcl_native_unit(const char *name, const char *defines, const char *first,
                            const char *second) {
-  return (swcl_unit){name, defines, {swcl_prelude, common_source, first, second}, NULL, NULL};
+  return (swcl_unit){
+      .name = name, .defines = defines, .parts = {swcl_prelude, common_source, first, second}};
 }
 
 swcl_unit swcl_support_unit(swcl_dtype in, swcl_dtype out, char defines[128]) {
@@ -117,6 +118,7 @@ static swcl_status launch_kernel(const swcl_problem *problem, const swcl_plan *p
   swcl_unit unit = swcl_native_unit(launch->name, defines, launch->source[0], launch->source[1]);
   unit.options = launch->options;
   unit.patch = launch->patch;
+  unit.tentative = launch->tentative;
   swcl_library_kernel *kernel = NULL;
   size_t limit = 0;
   SWCL_TRY(swcl_library_find(problem->device, &unit, "gemm", &kernel, error));

@@ -10,6 +10,7 @@ typedef struct {
   const char *source[2]; // after common.cl; the second may be NULL
   const char *options;   // for the compiler, or NULL
   swcl_status (*patch)(swcl_text *binary, swcl_error *error);
+  bool tentative;    // see swcl_unit
   char defines[256]; // besides the plan's parameters
 
   size_t group;     // work-items in a group

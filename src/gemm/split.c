@@ -77,6 +77,7 @@ static swcl_status split_operand(const swcl_problem *problem, swcl_problem *low,
   char defines[128];
   swcl_put_types(defines, sizeof defines, SWCL_F32, SWCL_F32);
   swcl_unit unit = swcl_native_unit("split.cl", defines, split_source, NULL);
+  unit.tentative = true;
   swcl_library_kernel *kernel = NULL;
   size_t limit = 0, group = along_k ? 128 : 512;
   SWCL_TRY(

@@ -1,12 +1,17 @@
 #include "isolate/link.h"
 
 #include "os/clock.h"
+#include "store/notice.h"
 
 #include <math.h>
 #include <stdio.h>
 
 // After Ctrl-C, work that ends within this many seconds costs no arrays.
 #define GRACE 0.25
+// To be woken takes as long as a GPU takes to read a number, so a wait for one first spins for this
+// many seconds. It looks at the channel only now and then, since that is a system call.
+#define SPIN 200e-6
+#define GLANCE 20e-6
 
 void swcl_link_init(swcl_link *link) { swcl_mutex_init(&link->ear, false); }
 
@@ -28,6 +33,15 @@ static void close_request(swcl_link *link, swcl_request *request, bool answered)
   *(request->newer ? &request->newer->older : &link->newest) = request->older;
   request->state = answered ? SWCL_ANSWERED : SWCL_ABANDONED;
   swcl_condition_signal(&link->heard);
+}
+
+static uint32_t next_sequence(swcl_link *link) {
+  return link->asked = link->asked + 1 ? link->asked + 1 : 2;
+}
+
+uint32_t swcl_link_expect(swcl_link *link, swcl_request *request) {
+  open_request(link, request, next_sequence(link));
+  return request->sequence;
 }
 
 // Most replies are for the newest, and the rest come roughly in order.
@@ -148,6 +162,7 @@ static wait begin_wait(const swcl_link *link) {
 static bool may_go_on(swcl_link *link, wait *limit) {
   if (!limit) return true;
   double now = swcl_wait_on(&limit->last);
+  swcl_notice_tick();
   if (!limit->interrupted && swcl_interrupted()) {
     limit->interrupted = true;
     if (now + GRACE < limit->deadline) limit->deadline = now + GRACE;
@@ -189,15 +204,47 @@ static void step(swcl_link *link, swcl_mutex *lock, wait *limit) {
 
 void swcl_link_listen(swcl_link *link, swcl_mutex *lock) { step(link, lock, NULL); }
 
+void swcl_link_poll(swcl_link *link) {
+  while (swcl_link_is_open(link) && read_some(link) == PROGRESS) {
+  }
+}
+
+void swcl_link_pause(swcl_link *link, int milliseconds) {
+  if (swcl_link_is_open(link) && !swcl_child_wait(&link->process.child, milliseconds))
+    swcl_link_break(link, SWCL_DIED);
+}
+
 void swcl_link_wake(swcl_link *link) {
   swcl_shared *shared = link->process.shared;
   uint32_t bell = shared && shared->worker_asleep ? atomic_exchange(&shared->worker_asleep, 0) : 0;
   if (bell) swcl_bell_ring(&shared->bells[(bell - 1) % SWCL_COUNT(shared->bells)]);
 }
 
+// For the only open request, whose reply therefore follows no other.
+static void spin(swcl_link *link, swcl_request *request) {
+  swcl_shared *shared = link->process.shared;
+  shared->awaited = request->sequence;
+  double start = swcl_now(), glanced = start;
+  while (shared->awaited) {
+    double now = swcl_now();
+    if (now > start + SPIN) break;
+    if (now < glanced + GLANCE) continue;
+    swcl_yield(); // the worker may be waiting for this processor
+    swcl_link_poll(link);
+    if (!swcl_link_is_open(link)) return;
+    if (request->state != SWCL_OPEN) break;
+    glanced = now;
+  }
+  if (atomic_exchange(&shared->awaited, 0) || request->state != SWCL_OPEN || link->filling) return;
+  request->reply = (swcl_reply){.sequence = request->sequence};
+  close_request(link, request, true);
+}
+
 bool swcl_link_receive(swcl_link *link, swcl_request *request, swcl_mutex *lock) {
   swcl_link_wake(link);
   wait limit = begin_wait(link);
+  bool alone = link->oldest == request && link->newest == request && !link->listening;
+  if (link->serves_gpu && alone) spin(link, request);
   while (request->state == SWCL_OPEN) step(link, lock, &limit);
   return request->state == SWCL_ANSWERED && request->opening == link->openings && !link->broken;
 }
@@ -246,7 +293,7 @@ bool swcl_link_post(swcl_link *link, swcl_command command, const void *payload, 
   for (; length > SWCL_CHUNK; rest += SWCL_CHUNK, length -= SWCL_CHUNK)
     if (!put_whole(link, (swcl_command){.operation = SWCL_DO_APPEND}, rest, SWCL_CHUNK))
       return false;
-  if (request) command.sequence = link->asked = link->asked + 1 ? link->asked + 1 : 2;
+  if (request) command.sequence = next_sequence(link);
   if (!put_whole(link, command, rest, length)) return false;
   if (request) open_request(link, request, command.sequence);
   return true;

@@ -48,7 +48,10 @@ swcl_status swcl_dense_kernel(const swcl_array *matrix, swcl_dense_source source
            source.defines ? source.defines : "");
   const char *options =
       device->traits.exact_division ? "-cl-fp32-correctly-rounded-divide-sqrt" : NULL;
-  swcl_unit unit = {source.name, defines, {swcl_prelude, dense_source, source.text}, options, NULL};
+  swcl_unit unit = {.name = source.name,
+                    .defines = defines,
+                    .parts = {swcl_prelude, dense_source, source.text},
+                    .options = options};
   return swcl_library_find(device, &unit, name, kernel, error);
 }
 

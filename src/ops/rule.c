@@ -78,6 +78,8 @@ swcl_status swcl_rule_launch(const swcl_array *dense, const swcl_rule_kernel *ke
   int64_t each = INT64_C(4) * STEPS;
   swcl_grid grid = {(places.shape[0] + each - 1) / each, 0,
                     (double)each * kernel->cost * (kernel->wide ? SWCL_DOUBLE_COST : 1)};
-  swcl_unit unit = {kernel->name, defines, {swcl_prelude, rule_source, kernel->source}, NULL, NULL};
+  swcl_unit unit = {.name = kernel->name,
+                    .defines = defines,
+                    .parts = {swcl_prelude, rule_source, kernel->source}};
   return swcl_grid_run(swcl_device_of(dense), &unit, kernel->name, grid, arguments, count, error);
 }

@@ -130,7 +130,8 @@ static swcl_status sweep(const swcl_solver *solver, const char *name, const swcl
            solver->real == SWCL_F64, serial, SWCL_LOAD_BY_COLUMNS, SWCL_LOAD_LOWER, SWCL_LOAD_UPPER,
            SWCL_LOAD_UNIT, SWCL_LOAD_NORMALISED, SWCL_LOAD_UNSCALED, SWCL_NOTE_PIVOT, SWCL_NOTES,
            SWCL_NO_SCALE, SWCL_NOT_FINITE);
-  const swcl_unit unit = {"operands.cl", defines, {swcl_prelude, operands_source}, NULL, NULL};
+  const swcl_unit unit = {
+      .name = "operands.cl", .defines = defines, .parts = {swcl_prelude, operands_source}};
   const swcl_raw arguments[] = {SWCL_RAW(x->buffer->memory), SWCL_RAW(solver->notes.buffer->memory),
                                 swcl_raw_intmax(device, sizes, SWCL_COUNT(sizes)), last};
   swcl_grid grid = swcl_grid_linear(items);

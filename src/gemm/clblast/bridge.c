@@ -129,6 +129,7 @@ static cl_kernel create_kernel(cl_program handle, const char *name, cl_int *errc
   const char *text = swcl_clblast_source_for(&self->source, name, defines);
   if (!text) return swcl_made(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
   swcl_unit unit = {.name = "CLBlast",
+                    .tentative = true,
                     .defines = defines,
                     .parts = {text, inverts ? invert_source : NULL},
                     .options = self->options};

@@ -143,6 +143,7 @@ static swcl_status launch(const swcl_problem *problem, const job *self, swcl_err
   swcl_native_launch launch = {.name = kernel->name,
                                .source = {tensor_source, kernel->source},
                                .patch = kernel->patch,
+                               .tentative = true,
                                .group = kernel->items,
                                .groups = swcl_tile_count(problem, values),
                                .slices = self->slices,

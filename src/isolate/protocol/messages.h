@@ -14,7 +14,7 @@
 
 #include <string.h>
 
-#define SWCL_PROTOCOL "switchcl-" SWCL_VERSION "-5"
+#define SWCL_PROTOCOL "switchcl-" SWCL_VERSION "-6"
 
 #define SWCL_POCL_BINARY "poclbin" // how one starts
 
@@ -31,6 +31,7 @@ enum {
 typedef enum {
   SWCL_WANTS_RESERVE = 1 << 0, // see os/reserve.h
   SWCL_WANTS_WATCH = 1 << 1,   // see loader/watch.h
+  SWCL_UNTIMED = 1 << 2,       // nobody will ask its event for times
 } swcl_command_flag;
 
 // In the ring, `length` bytes of payload follow, and the whole is padded to a multiple of this
@@ -60,6 +61,9 @@ typedef struct {
   _Alignas(64) _Atomic uint32_t worker_asleep;
   swcl_bell bells[2];
   _Alignas(64) _Atomic uint32_t host_asleep;
+  // The number of the reply that the host is spinning for, or 0. If that is a plain success, the
+  // worker may lower this in place of sending it.
+  _Alignas(64) _Atomic uint32_t awaited;
   // The first regions.
   _Alignas(4096) char window[SWCL_WINDOW_SLOTS][SWCL_SLOT_SIZE]; // no more than mmap promises
 } swcl_shared;

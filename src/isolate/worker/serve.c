@@ -56,6 +56,7 @@ static swcl_status end_wait(swcl_worker *worker, swcl_status status, uint32_t *o
   *error = worker->deferred;
   *operation = worker->deferred_operation;
   worker->deferred.kind = SWCL_OK;
+  worker->abandoning = false;
   return swcl_failure(error);
 }
 
@@ -81,9 +82,11 @@ static void run(swcl_job *job) {
                        operation,
                        0,
                        job->credit};
+  bool plain = !header.code && !header.credit && !job->answer.length;
   if (status != SWCL_OK)
     reply_error(header, &error);
-  else
+  else if (!plain || !atomic_compare_exchange_strong(&worker->shared->awaited,
+                                                     &(uint32_t){header.sequence}, 0))
     swcl_reply_send(header, job->answer.data, job->answer.length);
 }
 

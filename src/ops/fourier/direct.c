@@ -43,7 +43,8 @@ static swcl_status launch(const swcl_array *result, const swcl_array *array,
   const swcl_raw arguments[] = {SWCL_RAW(result->buffer->memory), SWCL_RAW(array->buffer->memory),
                                 SWCL_RAW(weights->buffer->memory),
                                 swcl_raw_intmax(device, words, WORDS)};
-  swcl_unit unit = {"convolve.cl", defines, {swcl_prelude, convolve_source}, NULL, NULL};
+  swcl_unit unit = {
+      .name = "convolve.cl", .defines = defines, .parts = {swcl_prelude, convolve_source}};
   return swcl_grid_run(device, &unit, "convolve", grid, arguments, SWCL_COUNT(arguments), error);
 }
 

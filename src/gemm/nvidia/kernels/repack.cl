@@ -5,8 +5,8 @@
 // `sizes` holds the source's offset, ld and batch stride, the same two strides of the copy, the
 // count and the length of the source's rows, and whether to transpose.
 
-INLINE void move_square(global const IN *restrict from, global IN *restrict to, long8 sizes,
-                        uint index, local IN (*square)[65]) {
+INLINE void move_square(global const IN *from, global IN *to, long8 sizes, uint index,
+                        local IN (*square)[65]) {
   const int rows = sizes.s5, length = sizes.s6, x = get_local_id(0) % 64, y = get_local_id(0) / 64;
   const bool turn = TURNS && sizes.s7;
   const int3 tile = find_tile(index, (rows + 63) / 64, (length + 63) / 64, 1);

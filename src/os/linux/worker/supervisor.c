@@ -111,6 +111,7 @@ void swcl_supervise(long host) {
     close_strays();
     return;
   }
+  close(STDOUT_FILENO); // whoever reads the host's output must not wait for a compiler to end
   close(SWCL_CHANNEL_FD);
   close(SWCL_MEMORY_FD);
   close(errors[1]);
