@@ -30,10 +30,12 @@ local WAITS = {
     if jit and message:find "interrupted!$" then error(message) end
     if not message:find "^switchcl: timeout: .*was interrupted" then os.exit(2) end
   end)()]],
-  ["a question"] = [[endless(faults.RANGE, array) array:assign(bytes:sub(1, 256))
-    return device.has_svm]],
+  ["a question"] = "return device.has_svm",
   ["a flood of replies"] = 'faults.run(device, flood)',
 }
+
+-- A worker answers questions even while a kernel runs.
+local BEFORE = { ["a question"] = 'os.execute("kill -STOP " .. device.worker)' }
 
 -- LuaJIT's hook runs in every coroutine, so nothing is left for the module to do.
 local AT_ONCE = [[
@@ -50,9 +52,10 @@ describe("Ctrl-C", function()
     it("interrupts " .. name .. ", and the device works afterwards", function()
       faults.script(PRELUDE .. ([[
         local flood = faults.kernel(device, "lie_flood")
+        %s
         interrupt(function() %s end)
         assert(select(2, pcall(array.to_table, array)):find "^switchcl: lost: ")
-        faults.check_gemm(device)]]):format(wait), faults.env())
+        faults.check_gemm(device)]]):format(BEFORE[name] or "", wait), faults.env())
     end)
   end
 
