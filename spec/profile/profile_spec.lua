@@ -72,6 +72,21 @@ describe("cl.profile", function()
     end
   end)
 
+  it("names no operation after its caller, or after a variable of the module's", function()
+    local square = cl.fuse(function(a) return a:mul(a) + 1 end)
+    local list = { square }
+    square(x)
+    for _, report in ipairs {
+      cl.profile(square, x),
+      cl.profile(function() list[1](x) end),
+      cl.profile(function() pcall(square, x) end),
+      cl.profile(function() device:time(square, x) end),
+      (cl.profile(function() return square(x) end)),
+    } do
+      assert.equal("expression", row(report, { kind = "kernel" }).operation)
+    end
+  end)
+
   it("gives the script's line for what the module's own Lua does", function()
     local at
     local report = cl.profile(function()

@@ -23,6 +23,14 @@ static bool is_own(const char *source, const char *folder, size_t length) {
   return strcmp(source, "=switchcl") == 0 || (folder && strncmp(source, folder, length) == 0);
 }
 
+// Lua also has names such as "?" and "integer index". Those listed only call what they are given.
+static bool names_an_operation(const char *name) {
+  static const char *const others[] = {"pcall", "xpcall", "profile", "run", "time"};
+  for (size_t i = 0; name && i < sizeof others / sizeof *others; i++)
+    if (strcmp(name, others[i]) == 0) return false;
+  return name && !strpbrk(name, " ?");
+}
+
 // The line is that of the innermost function that is the script's own, and the name is what that
 // calls the function beneath it. Nothing here allocates, so no finalizer can close an object.
 void label_call(lua_State *L) {
@@ -36,8 +44,8 @@ void label_call(lua_State *L) {
     lua_getinfo(L, "Sln", &frame);
     if (frame.currentline > 0 && !is_own(frame.source, own, length))
       file = frame.source[0] == '@' ? frame.source + 1 : frame.short_src;
-    else if (frame.name && strcmp(frame.name, "pcall") != 0 && strcmp(frame.name, "xpcall") != 0)
-      name = frame.name;
+    else
+      name = names_an_operation(frame.name) ? frame.name : NULL;
   }
   if (name && strncmp(name, "__", 2) == 0) name += 2; // as Lua 5.4 names a metamethod
   swcl_profile_label(name, false, file, file ? frame.currentline : 0);
