@@ -88,6 +88,14 @@ describe("tuning GEMM on PoCL", function()
     expect.text(shell.read(path), SLOW)
   end)
 
+  it("checks a winner that suits only a few rows", function()
+    local session = keep(Session.new { device = device, timeout = 30, jobs = 1 })
+    stub(Worker, "try", { status = "wrong", reason = "on purpose" })
+    finally(function() Worker.try:revert() end)
+    assert.equal("at 3x197x263: on purpose",
+      session:find_fault({ m = 3, n = 64, k = 64, dtype = "f32", out = "f32" }, { "vector" }))
+  end)
+
   it("finishes for CLBlast in f64, and makes it the default where it is faster", function()
     start_slow()
     stub(Session, "find_fault") -- many builds; records_spec.lua has it check CLBlast's plans

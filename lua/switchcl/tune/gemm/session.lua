@@ -214,7 +214,9 @@ end
 ---@param kernels string[]
 ---@return string? problem
 function Session:find_fault(product, kernels)
-  for _, sizes in ipairs { { 131, 197, 263 }, { 256, 128, 384 } } do
+  -- The family `vector` suits only a few rows, and would else pass unchecked.
+  local few = product.m > 1 and product.m <= 4 and { product.m, 197, 263 } or nil
+  for _, sizes in ipairs { { 131, 197, 263 }, { 256, 128, 384 }, few } do
     local m, n = product.m == 1 and 1 or sizes[1], product.n == 1 and 1 or sizes[2]
     local other, plans = operands.resized(product, m, n, sizes[3]), {}
     other.scaled, other.batch = true, product.batch and 3
