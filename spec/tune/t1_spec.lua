@@ -145,7 +145,21 @@ describe("a T1 problem", function()
       function(kernel) kernel.Arguments[1].MemoryType = "Symbol" end },
     { "argument", "is not a T1 file", function(_, problem) problem.KernelSpecification = nil end },
     { "argument", "LocalSize.X is missing", function(kernel) kernel.LocalSize = nil end },
-    { "argument", "cannot read", function(kernel) kernel.KernelFile = "none.cl" end },
+    { "argument", "KernelFile: cannot read", function(kernel) kernel.KernelFile = "none.cl" end },
+    { "argument", "DataSource: cannot read", function(kernel)
+      kernel.Arguments[2].FillType, kernel.Arguments[2].DataSource = "BinaryRaw", "none.bin"
+    end },
+    { "argument", "Arguments[0]: 300 is out of range", function(kernel)
+      kernel.Arguments[1].Type, kernel.Arguments[1].FillValue = "uint8", 300
+    end },
+    { "argument", "Arguments[0]: ", function(kernel) -- 2^64 bytes, which an integer takes for 0
+      local first = kernel.Arguments[1]
+      first.Type, first.TypeSize, first.Size = "custom", 2 ^ 32, 2 ^ 32
+    end },
+    { "argument", "TargetName names several", function(kernel) kernel.Arguments[2].Name = "y" end },
+    { "argument", "TuningParameters[1]: 'a [31m' cannot name a parameter", function(_, problem)
+      problem.ConfigurationSpace.TuningParameters[2].Name = "a\27[31m"
+    end },
     { "argument", "Arguments must be of type array, not string",
       function(kernel) kernel.Arguments = "x" end },
     { "argument", "Size must be from 1", function(kernel) kernel.Arguments[1].Size = 0 end },

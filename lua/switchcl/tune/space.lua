@@ -80,10 +80,11 @@ function Space:walk()
   end
 end
 
+--- Returns the distinct values of a parameter.
 ---@param name any
 ---@param values any
 ---@return any[]
-local function check_values(name, values)
+function Space.check_values(name, values)
   if type(name) ~= "string" or not name:find "^[A-Za-z_][A-Za-z0-9_]*$" then
     errors.raise("argument", "'%s' cannot name a parameter: it must be a C identifier", name)
   end
@@ -127,7 +128,7 @@ function Space.new(params, where, is_late)
       MAX_PARAMETERS)
   end
   for i, name in ipairs(self.names) do
-    self.values[i] = check_values(name, params[name])
+    self.values[i] = Space.check_values(name, params[name])
     self.size = self.size * #self.values[i]
   end
   local function allows(point)

@@ -88,7 +88,7 @@ end
 
 function fills.BinaryRaw(field, target)
   local source, element = field:get "DataSource", target.element
-  local bytes = read_file(source:file_name(), MAX_MEBIBYTES)
+  local bytes = source:blamed(read_file, source:file_name(), MAX_MEBIBYTES)
   return function(count)
     count = count or math.max(1, math.floor(#bytes / element.bytes / element.width)) * element.width
     if #bytes ~= count * element.bytes then
@@ -108,7 +108,9 @@ local function array_of(field, target)
   if target.field:get "Size".value or field:get "FillType".value ~= "BinaryRaw" then
     size, size_varies = target.field:get "Size":size(target.scope)
   end
-  local function array(params) return make(size and size(params) * target.element.width, params) end
+  local function array(params)
+    return field:blamed(make, size and size(params) * 1.0 * target.element.width, params)
+  end
   return (varies or size_varies) and array or array {}
 end
 
@@ -127,7 +129,7 @@ end
 local function local_memory(field, element, scope)
   local size, varies = field:size(scope)
   local function memory(params)
-    return cl.local_memory(size(params) * 1.0 * element.width * element.bytes)
+    return field:blamed(cl.local_memory, size(params) * 1.0 * element.width * element.bytes)
   end
   return varies and memory or memory {}
 end
@@ -170,7 +172,10 @@ return function(kernel, scope, device)
       device = device }
     local memory = field:get "MemoryType":choice(memories)
     args[position] = memory(target)
-    if memory == memories.Vector then arrays[field:get "Name":as("string", "")] = target end
+    if memory == memories.Vector then
+      local name = field:get "Name":as("string", "")
+      arrays[name] = arrays[name] == nil and target
+    end
   end
   local shared = kernel:get "SharedMemory"
   if shared.value and shared.value ~= 0 then
@@ -179,6 +184,7 @@ return function(kernel, scope, device)
   for _, field in ipairs(kernel:get "ReferenceArguments":items()) do
     local name, limit = field:get "TargetName", field:get "ValidationThreshold"
     local target = arrays[name:as "string"] --[[@as switchcl.Target]]
+    if target == false then name:fail("argument", "names several arguments") end
     if not target then name:fail("argument", "names no Vector argument") end
     if expect[target.position] then name:fail("argument", "has a reference already") end
     if limit:as("number", 0) < 0 then limit:fail("argument", "must be at least 0") end

@@ -31,6 +31,18 @@ function Field:fail(kind, format, ...)
   errors.raise(kind, "%s %s", self:place(), text.clean(compat.format(format, ...), 500))
 end
 
+--- Calls a function, and names this field in an error of the library's that names none.
+---@param action function
+---@param ... any
+---@return any
+function Field:blamed(action, ...)
+  local result, message, kind = errors.attempt(action, ...)
+  if not kind then return result end
+  ---@cast message string
+  if message:sub(1, #self.file + 1) == self.file .. ":" then errors.raise(kind, "%s", message) end
+  errors.raise(kind, "%s: %s", self:place(), text.clean(message, 500))
+end
+
 ---@param value any
 ---@return string
 local function type_of(value)

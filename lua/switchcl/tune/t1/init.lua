@@ -59,6 +59,7 @@ local function read_parameters(list)
           type(value) == "table" and "a list" or text.value(value), kind.value)
       end
     end
+    field:blamed(Space.check_values, name.value, params[name.value])
   end
   return params
 end
@@ -186,7 +187,8 @@ return function(path, open, chosen)
   local options = {
     kernel = kernel:get "KernelName":as "string", params = scope.variables,
     where = read_conditions(space:get "Conditions", scope), launch = read_launch(kernel, scope),
-    name = file, source = read_file(file, MAX_SOURCE_MEBIBYTES), options = table.concat(flags, " "),
+    name = file, source = kernel:get "KernelFile":blamed(read_file, file, MAX_SOURCE_MEBIBYTES),
+    options = table.concat(flags, " "),
   }
   for name, value in pairs(chosen) do options[name] = value end
   options.budget = options.budget or read_budget(root:get "Budget", options)
