@@ -71,6 +71,28 @@ describe("arguments that depend on the parameters", function()
     assert.same({ 2, "ok ok ok" }, { again.resumed, statuses(again) })
   end)
 
+  it("fail as a launch if they cannot be made, and run again on resuming once they can", function()
+    local function refuse() return device:zeros(-1) end
+    local args, launch = whole_list { 1, 2, [4] = 4 }, { global = 4, group = 1 }
+    for _, broken in ipairs { { args = refuse }, { launch = refuse },
+      { launch = function() end } } do
+      local mended = { journal = shell.folder() .. "/j", params = { WG = { 1 } }, args = args,
+        launch = launch }
+      for name, value in pairs(mended) do broken[name] = broken[name] or value end
+      assert.equal("launch", statuses(sums(broken)))
+      assert.equal("ok", statuses(sums(mended)))
+      assert.equal(1, sums(mended).resumed)
+    end
+  end)
+
+  it("take no tolerance at a position that is not checked", function()
+    for _, changes in ipairs { { tolerance = { [2] = {} } },
+      { tolerance = { [5] = {} }, expect = false, reference = { params = { WG = 1 } } } } do
+      expect.error("argument", function() sums(changes) end, "not at the position of a checked")
+    end
+    expect.error("argument", function() sums { tolerance = { 0.1 } } end, "tolerance[1] takes a")
+  end)
+
   it("cannot be held to a reference of another length", function()
     local result = sums { expect = false, reference = { params = { WG = 2 } } }
     assert.equal("wrong ok wrong", statuses(result))
@@ -102,6 +124,14 @@ describe("arguments that depend on the parameters", function()
   end)
 end)
 
+describe("a T4 report", function()
+  it("is UTF-8, whatever bytes a parameter holds", function()
+    local result = tune({ source = "kernel void k() {}", params = { S = { "caf\233" } }, args = {},
+      launch = { global = 1 } }, {})
+    expect.text(result:report "t4", '"S":"caf?"')
+  end)
+end)
+
 describe("check_at", function()
   -- MODE 0 is right. The others are far faster, and go wrong where 4 does not divide n.
   local function at(n, changes)
@@ -129,6 +159,18 @@ describe("check_at", function()
     local trials = support.by("MODE", fill(changes))
     assert.same({ nil, true }, { trials[0].partly_checked, trials[3].partly_checked })
     expect.error("argument", function() fill { journal = path } end, "another check")
+  end)
+
+  it("runs again on resuming if a function gives it another size", function()
+    local path = shell.folder() .. "/j"
+    local function resume(n)
+      local size = at(n)
+      return fill { params = { MODE = { 1 } }, journal = path,
+        check_at = { { args = function() return size.args end, expect = size.expect } } }
+    end
+    assert.equal("ok", statuses(resume(4)))
+    assert.equal(1, resume(4).resumed)
+    assert.equal("wrong", statuses(resume(5)))
   end)
 
   it("runs the reference at each size, and takes other defines", function()

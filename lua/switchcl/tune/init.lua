@@ -46,8 +46,9 @@ local PLAIN = { number = true, string = true, boolean = true }
 local GRACE = 0.25 -- seconds for listing a space, however short the budget
 
 ---@param tolerance table
-local function check_tolerance(tolerance)
-  options.check(tolerance, TOLERANCE_TYPES, "the tolerance")
+---@param what string
+local function check_tolerance(tolerance, what)
+  options.check(tolerance, TOLERANCE_TYPES, what)
   for name, value in pairs(tolerance) do
     if value < 0 or value ~= value then
       errors.raise("argument", "the %s tolerance must be at least 0", name)
@@ -63,9 +64,18 @@ local function check_rest(given)
   options.check(given.reference or {}, REFERENCE_TYPES, "the reference")
   local common = {}
   for key, value in pairs(given.tolerance or {}) do
-    if type(key) == "number" then check_tolerance(value) else common[key] = value end
+    if type(key) ~= "number" then
+      common[key] = value
+    else
+      check_tolerance(value, ("tolerance[%s]"):format(key))
+      local checked = type(given.expect) == "table" and given.expect or given.args
+      -- An entry of `check_at` may inherit a tolerance that it has no use for.
+      if rawget(given, "tolerance") and type(checked) == "table" and not checked[key] then
+        errors.raise("argument", "tolerance[%s] is not at the position of a checked argument", key)
+      end
+    end
   end
-  check_tolerance(common)
+  check_tolerance(common, "the tolerance")
   for name, value in pairs(given.defines or {}) do
     if given.params[name] then
       errors.raise("argument", "%s is both a parameter and a define", name)

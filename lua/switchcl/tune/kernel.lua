@@ -164,8 +164,9 @@ local function loader(given, scratch, note)
   return function(device)
     local shared = fixed:copy_to(device)
     return function(params)
-      local range, judge = range_of(given.launch, params), nil
+      local range, judge
       local copies, message, kind = errors.attempt(function()
+        range = range_of(given.launch, params)
         local args = Arguments.resolve(given.args, params)
         if note then note(params, range, args) end
         local arguments = Arguments.new(args, fixed.seen)
@@ -181,6 +182,21 @@ local function loader(given, scratch, note)
         function() return judge and judge(copies.values, params) end)
     end
   end
+end
+
+--- What the functions in `check_at` give for a configuration, which the identity cannot hold.
+---@param further switchcl.TuneOptions[]
+---@param params switchcl.Params
+---@return string
+local function describe_further(further, params)
+  local sizes = {}
+  for i, other in ipairs(further) do
+    sizes[i] = errors.attempt(function()
+      return { describe_range(range_of(other.launch, params)),
+        Arguments.describe(Arguments.resolve(other.args, params)) }
+    end) or false
+  end
+  return sizes[1] ~= nil and ", check_at " .. core.checksum(text.literal(sizes)) or ""
 end
 
 --- What a journal must find unchanged.
@@ -218,7 +234,7 @@ return function(given, further, opening)
     if launch and Arguments.vary(given.args) then
       launch = ("%s with %s"):format(launch, text.clean(Arguments.describe(args), 1000))
     end
-    launches[text.literal(params)] = launch or false
+    launches[text.literal(params)] = launch and launch .. describe_further(further, params) or false
   end
 
   local loaders = {}

@@ -260,8 +260,8 @@ function Search:settle()
   end
 end
 
---- False for an entry of the journal that `where` now refuses, that had another launch, or whose
---- failure may not have been its own.
+--- False for an entry of the journal that `where` now refuses, that had another launch or failed
+--- for lack of one, or whose failure may not have been its own.
 ---@param plan switchcl.SearchPlan
 ---@param entry table
 ---@return boolean
@@ -269,7 +269,8 @@ local function still_holds(plan, entry)
   for _, line in ipairs(entry.finalists or { entry }) do
     if line.unconfirmed or Worker.was_killed(line) then return false end
     if not plan.space:allows(line.point) then return false end
-    local launch = line.launch and plan.launch_of and plan.launch_of(plan.space:params(line.point))
+    local launch = (line.launch or line.reason) and plan.launch_of
+      and plan.launch_of(plan.space:params(line.point))
     if launch and launch ~= line.launch then return false end
   end
   return true

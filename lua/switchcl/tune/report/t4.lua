@@ -1,4 +1,5 @@
 --- The Open Autotuning Results Schema ("T4") 1.0.0, with the keys that Kernel Tuner writes.
+local as_utf8 = require "switchcl.as_utf8"
 local json = require "dkjson"
 
 local INVALIDITY = { ok = "correct", build = "compile", launch = "runtime", crash = "runtime",
@@ -37,6 +38,7 @@ return function(result)
   for i, trial in ipairs(result.trials) do results[i] = convert(trial) end
   local metadata = { timeunit = "milliseconds", kernel = result.title, device = result.device,
     driver = result.driver, checked = result.checked }
-  return json.encode({ schema_version = "1.0.0", metadata = metadata, results = results },
-    { indent = true, keyorder = ORDER }) .. "\n"
+  local encoded = json.encode({ schema_version = "1.0.0", metadata = metadata, results = results },
+    { indent = true, keyorder = ORDER })
+  return as_utf8(encoded .. "\n", "?") -- a parameter's value can be any bytes
 end
