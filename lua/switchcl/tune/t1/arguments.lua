@@ -183,7 +183,7 @@ return function(kernel, scope, device)
   end
   for _, field in ipairs(kernel:get "ReferenceArguments":items()) do
     local name, limit = field:get "TargetName", field:get "ValidationThreshold"
-    local target = arrays[name:as "string"] --[[@as switchcl.Target]]
+    local target = arrays[name:as "string"] ---@type any false if the name is not unique
     if target == false then name:fail("argument", "names several arguments") end
     if not target then name:fail("argument", "names no Vector argument") end
     if expect[target.position] then name:fail("argument", "has a reference already") end
