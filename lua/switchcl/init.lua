@@ -99,10 +99,13 @@ local ON_DEFAULT = {
   "linspace", "integers", "permutation", "load_arrays",
 }
 
+-- After a tail call, a profile could not tell which of these the script had called.
+local function pass(...) return ... end
+
 for _, name in ipairs(ON_DEFAULT) do
   cl[name] = function(...)
     local device = cl.device()
-    return device[name](device, ...)
+    return pass(device[name](device, ...))
   end
 end
 
