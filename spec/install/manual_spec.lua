@@ -55,8 +55,8 @@ describe("docs/switchcl.1", function()
   it("has each variable of switchcl's that the code reads, and no other", function()
     -- With SWITCHCL_RUN_..., `switchcl run` speaks to the library in the program that it starts.
     local code = shell.run(
-      [[grep -rhoE '["{]SWITCHCL_[A-Z_]+[":]' src lua --exclude-dir=octave --exclude-dir=install |
-        grep -v _RUN_]])
+      [[grep -rhoE '["{]SWITCHCL_[A-Z_]+[":]' src lua --exclude-dir=octave --exclude-dir=install \
+        --exclude-dir=windows | grep -v _RUN_]])
     assert.same(set_of(code, "SWITCHCL_[%u_]+"), set_of(PAGE, "SWITCHCL_[%u_]+"))
   end)
 

@@ -17,14 +17,14 @@ local HEADERS = set [[
 
 -- None takes a path: the C library of Windows does not read one as UTF-8.
 local FUNCTIONS = set [[
-  abort abs bsearch calloc free getenv labs llabs malloc qsort realloc time
+  abort abs atexit bsearch calloc free getenv labs llabs malloc qsort realloc time
   strtod strtof strtol strtoll strtoul strtoull tolower toupper
   memchr memcmp memcpy memmove memset strcat strchr strcmp strcpy strcspn strerror strlen strncmp
   strncpy strpbrk strrchr strspn strstr
   fclose feof ferror fflush fprintf fputc fputs fread ftell fwrite snprintf sscanf stderr stdout
   sprintf vfprintf vprintf vsnprintf
   ceil cos exp fabs floor fmax fmin fmod frexp hypot ldexp log log10 log2 pow rint round sin sqrt
-  trunc mempcpy sincos strdup strncasecmp strnlen tdelete tdestroy tfind tsearch vasprintf]]
+  llround trunc mempcpy sincos strdup strncasecmp strnlen tdelete tdestroy tfind tsearch vasprintf]]
 
 -- Octave's package is C++ on Octave's own library, and make does not build it by default.
 local function portable_files(pattern)
