@@ -45,6 +45,9 @@ static void defaults(const swcl_problem *problem, int *values) {
   // Measured on an AMD EPYC with AVX2 and an Intel Xeon with AVX-512.
   values[KC] = bytes == 64 && size == 8 ? 256 : 384;
   values[NC] = size == 8 ? 384 : bytes == 64 ? 512 : 768;
+  // Since Zen 4, the L3 cache feeds the vector units as well as the L2 does, so b's block may be
+  // wide, and a is read less often.
+  if (bytes == 64 && strstr(info->vendor, "AMD")) values[KC] = 384, values[NC] = 1024;
   values[PACK_A] = 0;
   values[PACK_B] = 1;
   values[SPLIT] = 0;
