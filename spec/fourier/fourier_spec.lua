@@ -23,9 +23,7 @@ local function watched(profile, overrides)
   local device = keep(profiles.open(profile, overrides))
   return device, function()
     device:finish()
-    local names = {}
-    for i, launch in ipairs(profiles.launches(overrides.launches)) do names[i] = launch.kernel end
-    return table.concat(names, " ")
+    return profiles.kernels(overrides.launches)
   end
 end
 

@@ -12,12 +12,6 @@ local function plan_for(device, m, n, k, kernel)
   return plan
 end
 
-local function kernels_in(path)
-  local names = {}
-  for i, launch in ipairs(profiles.launches(path)) do names[i] = launch.kernel end
-  return table.concat(names, " ")
-end
-
 describe("the model of a GPU", function()
   for _, name in ipairs { "turing", "rdna" } do
     it("fits the tile to the product on " .. name, function()
@@ -64,7 +58,7 @@ describe("slices of k", function()
         trial.run(device, { kernel = case[1], dtype = "f32", layout = "NN", aligned = false,
           m = case[2], n = 150, k = 210 })
       end
-      local kernels = kernels_in(launches)
+      local kernels = profiles.kernels(launches)
       assert.matches("gemm", kernels)
       assert.not_matches("combine", kernels)
     end)
@@ -77,6 +71,6 @@ describe("slices of k", function()
     end
     local other = shell.folder() .. "/launches"
     assert.equal(product(keep(profiles.open("rdna", { launches = other }))), product(device))
-    assert.matches("combine", kernels_in(other))
+    assert.matches("combine", profiles.kernels(other))
   end)
 end)

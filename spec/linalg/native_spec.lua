@@ -19,12 +19,6 @@ local function matrix(rows, columns, element)
   return values
 end
 
-local function kernels_of(log)
-  local names = {}
-  for i, launch in ipairs(profiles.launches(log)) do names[i] = launch.kernel end
-  return table.concat(names, " ")
-end
-
 -- PoCL runs the kernel's form for a CPU, and Oclgrind that for a GPU.
 for _, runtime in ipairs { "pocl", "oclgrind" } do
   describe("a triangular routine on " .. runtime, function()
@@ -120,13 +114,13 @@ describe("the native routines", function()
     local a = device:empty { 256, 256 }
     blas.trsm(a, device:empty { 256, 64 }, LOWER)
     device:finish()
-    assert.equal("triangular gemm triangular", kernels_of(log))
+    assert.equal("triangular gemm triangular", profiles.kernels(log))
     -- As in a Cholesky factorisation, the first columns update blocks along the diagonal.
     local panel = a:view { shape = { 3, 64, 64 }, strides = { 64 * 256, 256, 1 },
       offset = 64 * 256 }
     cl.gemm(panel, panel:t(), { beta = 1,
       c = a:view { shape = { 3, 64, 64 }, strides = { 64 * 257, 256, 1 }, offset = 64 * 257 } })
     device:finish()
-    assert.equal("gemm", kernels_of(log))
+    assert.equal("gemm", profiles.kernels(log))
   end)
 end)

@@ -18,9 +18,7 @@ describe("a fused function", function()
 
   local function launched()
     device:finish()
-    local names = {}
-    for i, launch in ipairs(profiles.launches(log)) do names[i] = launch.kernel end
-    return table.concat(names, " ")
+    return profiles.kernels(log)
   end
 
   local function matrix(dtype, first)

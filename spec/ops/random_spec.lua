@@ -33,9 +33,7 @@ describe("ranges and random numbers", function()
       local device = keep(profiles.open(profile, { launches = log, dry = true }))
       make(device, 2 ^ 18)
       device:finish()
-      local names = {}
-      for i, launch in ipairs(profiles.launches(log)) do names[i] = launch.kernel end
-      return table.concat(names, " ")
+      return profiles.kernels(log)
     end
     assert.equal("", launched("ampere", function(device, count)
       return device:random(count), device:range(1, count), device:eye(100),

@@ -92,12 +92,11 @@ describe("a batch of small matrices", function()
     local log = shell.folder() .. "/launches"
     local device = keep(profiles.open("ampere", { launches = log, dry = true }))
     local function launches(count, action)
-      local a, names = device:empty { count, 32, 32 }, {}
+      local a = device:empty { count, 32, 32 }
       profiles.launches(log)
       action(a, { unchecked = true })
       device:finish()
-      for i, launch in ipairs(profiles.launches(log)) do names[i] = launch.kernel end
-      return table.concat(names, " ")
+      return profiles.kernels(log)
     end
     assert.equal("survey rescale factor_short permutation triangular triangular rescale",
       launches(1000, cl.linalg.inv))

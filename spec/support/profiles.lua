@@ -64,4 +64,11 @@ function profiles.launches(path)
   return launches
 end
 
+-- The same, as the kernels' names with spaces between them.
+function profiles.kernels(path)
+  local names = {}
+  for i, launch in ipairs(profiles.launches(path)) do names[i] = launch.kernel end
+  return table.concat(names, " ")
+end
+
 return profiles
