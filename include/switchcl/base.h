@@ -20,7 +20,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SWCL_VERSION "0.1.0"
+#define SWCL_VERSION "0.2.0"
 
 #ifdef __cplusplus
 #define SWCL_API extern "C" __attribute__((visibility("default")))

@@ -1,9 +1,9 @@
 rockspec_format = "3.0"
 package = "switchcl"
-version = "0.1.0-1"
+version = "0.2.0-1"
 
 -- `make rock` makes this absolute. A git URL works too; see docs/install.md.
-source = { url = "switchcl-0.1.0.tar.gz" }
+source = { url = "switchcl-0.2.0.tar.gz" }
 
 description = {
   summary = "OpenCL for Lua, on a runtime that the script chooses",
