@@ -27,7 +27,7 @@ describe("an installation, moved to a folder with a space in its name,", functio
 
   lazy_teardown(function() user:remove() end)
 
-  it("multiplies and tunes for an ordinary user", function() user:try(prefix, "rusticl") end)
+  it("computes and tunes for an ordinary user", function() user:try(prefix, "rusticl") end)
 
   it("says what to install where there is no runtime", function()
     user:try_without_runtime(prefix)

@@ -1,5 +1,6 @@
--- make test-install: an ordinary user builds switchcl by each route, from what `make dist` packed,
--- into a folder with a space in its name, deletes the source, and then uses it.
+-- make test-install: an ordinary user builds switchcl by each route, from what `make dist` packed
+-- or from a git repository of it, into a folder with a space in its name. They delete the source,
+-- and then use what is installed.
 local User = require "spec.install.user"
 local cl = require "switchcl"
 local shell = require "spec.support.shell"
@@ -12,11 +13,54 @@ local CONFIGURATION = [[
   rocks_servers = {}
   rocks_provided = { argparse = "0.7.1-1", dkjson = "2.6-1" }]]
 
--- Each starts in the source, and has the prefix in $P.
+local PRELUDE = [[
+  PATH=$HOME/conda/bin:$PATH
+  rocks() { luarocks --lua-version "$VERSION" "$@"; }
+  commit() { git init -q && git add . && git -c user.name=spec -c user.email= commit -qm source; }
+]]
+
+local FROM_ARCHIVE = 'make rock LUA=lua$VERSION; rocks --tree "$P" install build/dist/*.src.rock'
+local FROM_GIT = [[
+  commit
+  mkdir -p build
+  for rockspec in *.rockspec; do
+    sed "s|url = .*|url = 'git+file://$PWD' }|" $rockspec > build/$rockspec
+  done
+  cd build
+  rocks --tree "$P" install *.rockspec]]
+
+-- A new user, the prefix, and a function that runs commands with the prefix in $P.
+local function newcomer(version)
+  local user = User.new()
+  local prefix = user.home .. "/my prefix"
+  shell.write(user.home .. "/source.tar.gz", shell.read(TARBALL))
+  local env = { P = prefix, LUAROCKS_CONFIG = shell.write(user.home .. "/rocks", CONFIGURATION),
+    VERSION = version, MAKEFLAGS = "-j" .. shell.run "nproc":match "%d+" }
+  return user, prefix, function(script) return user:run(PRELUDE .. script, env) end
+end
+
+-- Debian 12 has no Lua 5.5, and its LuaRocks does not know that version. Returns the interpreter.
+local function install_newest(user, run)
+  local output, status = shell.run(
+    ("micromamba create -q -y -p %s/conda -c conda-forge lua=5.5 luarocks"):format(user.home))
+  assert.equal(0, status, output)
+  run [[mkdir -p bin "$P/share/lua/5.5"; ln -s ../conda/bin/lua bin/lua5.5
+    cp /usr/share/lua/5.4/argparse.lua /usr/share/lua/5.4/dkjson.lua "$P/share/lua/5.5"]]
+  return user.home .. "/bin/lua5.5"
+end
+
+local function build(run, commands)
+  run(("tar -xzf source.tar.gz; (cd %s\n%s\n); rm -rf %s"):format(RELEASE, commands, RELEASE))
+end
+
+-- Each starts in the source.
 local ROUTES = {
   { "make install #make", 'make install PREFIX="$P"' },
-  { "make install with DESTDIR #destdir",
-    'make install DESTDIR="$PWD/stage" PREFIX="$P"; mv "stage$P" "$P"' },
+  { "make install with DESTDIR, in a clone of a git URL #destdir", [[
+    commit
+    git clone -q "file://$PWD" clone
+    make -C clone install DESTDIR="$PWD/stage" PREFIX="$P"
+    mv "stage$P" "$P"]] },
   { "luarocks make #luarocks", 'rocks --tree "$P" make' },
   { "a source rock, then a binary rock packed from that #rock", [[
     make rock
@@ -24,30 +68,14 @@ local ROUTES = {
     rocks --tree "$PWD/first" install *.src.rock
     rocks --tree "$PWD/first" pack switchcl
     rocks --tree "$P" install *.linux-*.rock]] },
-  { "a source rock #source", 'make rock; rocks --tree "$P" install build/dist/*.src.rock' },
-  { "a git URL #git", [[
-    git init -q && git add . && git -c user.name=spec -c user.email= commit -qm source
-    mkdir -p build
-    for rockspec in *.rockspec; do
-      sed "s|url = .*|url = 'git+file://$PWD' }|" $rockspec > build/$rockspec
-    done
-    cd build
-    rocks --tree "$P" install *.rockspec]] },
 }
 
 for _, route in ipairs(ROUTES) do
   local name, commands = table.unpack(route)
   it("switchcl works when installed by " .. name, function()
-    local user = User.new()
+    local user, prefix, run = newcomer "5.4"
     finally(function() user:remove() end)
-    local prefix = user.home .. "/my prefix"
-    shell.write(user.home .. "/source.tar.gz", shell.read(TARBALL))
-    local env = { P = prefix, LUAROCKS_CONFIG = shell.write(user.home .. "/rocks", CONFIGURATION) }
-    local function run(script)
-      return user:run('rocks() { luarocks --lua-version 5.4 "$@"; }\n' .. script, env)
-    end
-    run(("tar -xzf source.tar.gz; cd %s\n%s"):format(RELEASE, commands))
-    run("rm -rf " .. RELEASE)
+    build(run, commands)
     user:try(prefix, "pocl")
     user:try_without_runtime(prefix)
 
@@ -57,36 +85,35 @@ for _, route in ipairs(ROUTES) do
   end)
 end
 
-it("the modules of several Luas share a prefix, and leave it one by one #luas", function()
-  local user, luas = User.new(), { "luajit", "lua5.2", "lua5.3", "lua5.4" }
-  finally(function() user:remove() end)
-  local prefix = user.home .. "/my prefix"
-  shell.write(user.home .. "/source.tar.gz", shell.read(TARBALL))
-  local function make(goal, lua)
-    user:run(('make -C %s %s PREFIX="$P" LUA=%s'):format(RELEASE, goal, lua), { P = prefix })
+for _, version in ipairs { "5.1", "5.2", "5.3", "5.4", "5.5" } do
+  for _, source in ipairs { { "the archive", FROM_ARCHIVE }, { "a git URL", FROM_GIT } } do
+    local name, commands = table.unpack(source)
+    it(("the rock for Lua %s works when built from %s #rocks"):format(version, name), function()
+      local user, prefix, run = newcomer(version)
+      finally(function() user:remove() end)
+      local lua = version == "5.5" and install_newest(user, run) or "lua" .. version
+      build(run, commands)
+      user:try(prefix, "oclgrind", lua)
+      if version == "5.1" then user:try(prefix, "oclgrind", "luajit") end
+    end)
   end
-  user:run "tar -xzf source.tar.gz"
+end
+
+it("the modules of several Luas share a prefix, and leave it one by one #luas", function()
+  local user, prefix, run = newcomer "5.4"
+  local luas = { "luajit", "lua5.2", "lua5.3", "lua5.4" }
+  finally(function() user:remove() end)
+  local function make(goal, lua)
+    run(('make -C %s %s PREFIX="$P" LUA=%s'):format(RELEASE, goal, lua))
+  end
+  run "tar -xzf source.tar.gz"
   for _, lua in ipairs(luas) do make("install", lua) end
   for _, lua in ipairs(luas) do
     user:try(prefix, "oclgrind", lua)
     if lua == "luajit" then user:try(prefix, "oclgrind", "lua5.1") end -- the same binary
     make("uninstall", lua)
   end
-  assert.equal("", user:run('find "$P" ! -type d', { P = prefix }))
-end)
-
-it("LuaRocks builds the rock for each older Lua #rocks", function()
-  local user = User.new()
-  finally(function() user:remove() end)
-  local prefix = user.home .. "/my prefix"
-  shell.write(user.home .. "/source.tar.gz", shell.read(TARBALL))
-  local env = { P = prefix, LUAROCKS_CONFIG = shell.write(user.home .. "/rocks", CONFIGURATION) }
-  user:run "tar -xzf source.tar.gz"
-  for _, version in ipairs { "5.1", "5.2", "5.3" } do
-    user:run(('cd %s; luarocks --lua-version %s --tree "$P" make'):format(RELEASE, version), env)
-    user:try(prefix, "oclgrind", "lua" .. version)
-    user:run(('luarocks --lua-version %s --tree "$P" remove switchcl'):format(version), env)
-  end
+  assert.equal("", run 'find "$P" ! -type d')
 end)
 
 it("the archive has each file that git tracks #tracked", function()

@@ -35,7 +35,10 @@ local SCRIPT = [[
   local cl = require "switchcl"
   local dev = assert(cl.open())
   local a = dev:array { { 1, 2 }, { 3, 4 } }
-  print("product", (a * a):to_table()[2][2])
+  local x = cl.linalg.solve(a, dev:array { 17, 39 })
+  local spectrum = cl.fft.fft(dev:array { 1, 2, 3, 5 })
+  print(("product %g, solution %.3f %.3f, spectrum %.3f %.3f")
+    :format((a * a):get(2, 2), x[1], x[2], spectrum[2].re, spectrum[2].im))
   print(io.open("/proc/" .. dev.worker .. "/maps"):read "*a")]]
 
 local function lua_paths(prefix, version)
@@ -44,13 +47,14 @@ local function lua_paths(prefix, version)
     LUA_CPATH = ("%s/lib/lua/%s/?.so;;"):format(prefix, version) }
 end
 
--- What every installation must do: GEMM from Lua, and `tune` and `run` from the command.
+-- What every installation must do: GEMM, a solve and an FFT from Lua, and `tune` and `run` from the
+-- command.
 function User:try(prefix, runtime, lua)
   lua = lua or "lua5.4"
-  local env = lua_paths(prefix, lua:match "5%.%d" or "5.1")
+  local env = lua_paths(prefix, lua:match "lua(5%.%d)$" or "5.1")
   env.SWITCHCL_RUNTIME = runtime
   local output = self:run(lua .. " -e " .. shell.quote(SCRIPT), env)
-  assert.matches("product\t22%.?0?\n", output)
+  expect.text(output, "product 22, solution 5.000 6.000, spectrum -2.000 3.000\n")
   assert.equal(prefix .. "/lib/", output:match " (/[^\n]*)/worker\n":sub(1, #prefix + 5))
 
   local function command(arguments)
