@@ -19,7 +19,7 @@ run [[mkdir "$TO" "$TO/examples"
 save("symbols.txt", run [[nm -D --defined-only "$BUILD/lib/libswitchcl.so.0" |
   awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort]])
 save("octave.txt", run [[tar -tf "$BUILD/switchcl-$VERSION.tar.gz" |
-  sed -n '/private/d; s|.*/inst/\(.*\)\.m$|\1|p' | sort]])
+  sed -n '/private\|+\|__/d; s|.*/inst/\(.*\)\.m$|\1|p' | sort]])
 save("commands.txt", require "spec.release.facts.commands"())
 save("seeds.txt", require "spec.release.facts.seeds"())
 save("lua.txt", require "spec.release.facts.lua"(table.concat(

@@ -18,11 +18,16 @@ local CRASHES = [[kernel void k(global int *x, int y, local int *z) {
 ]]
 
 stored.triple(stored.fixed_driver())
-run 'mkdir -p "$TO/journal" "$TO/npy"; cp -R "$CACHE/programs" "$TO"'
+run 'mkdir -p "$TO/journal" "$TO/npy" "$TO/archives"; cp -R "$CACHE/programs" "$TO"'
 stored.tune(ENV.TO .. "/journal/halve.jsonl")
 
 local device = keep(assert(cl.open "oclgrind"))
 device:array { { 1, 2, 3 }, { 4, 5, -6.5 } }:save(ENV.TO .. "/npy/f32.npy")
+for _, format in ipairs { "npz", "safetensors" } do
+  cl.save_arrays(("%s/archives/layer.%s"):format(ENV.TO, format),
+    { weight = device:array { { 1, 2 }, { 3, -4.5 } }, steps = device:array({ 7 }, "i64") })
+end
+shell.write(ENV.TO .. "/binary/triple.bin", assert(device:build(stored.TRIPLE)):binary())
 device:set_verdict("kernel", true, "it ran")
 device:set_verdict("sample", false, "crash: the driver died of SIGSEGV in clBuildProgram")
 for _, record in ipairs {

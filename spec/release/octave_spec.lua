@@ -21,7 +21,7 @@ releases.each(function(version, folder)
       releases.keeps(path, releases.lines("timeout 300 " .. octave.command(LIST:format(path))))
     end)
 
-    for _, path in ipairs(releases.lines(("ls %s/examples/*.m"):format(folder))) do
+    for _, path in ipairs(releases.examples(version, ".m")) do
       it("runs: " .. path:match "[^/]*$", function()
         expect.text(octave.run(shell.read(path)), table.unpack(releases.printed_by(path)))
       end)

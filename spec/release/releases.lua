@@ -1,5 +1,7 @@
 -- The folders of the releases, and what their specs share.
 local assert = require "luassert"
+local cl = require "switchcl"
+local effort = require "spec.support.effort"
 local shell = require "spec.support.shell"
 
 local releases = {}
@@ -34,6 +36,18 @@ function releases.keeps(path, found)
   assert(#promised > 0, path .. " is empty")
   local lost = releases.missing(promised, found)
   assert(#lost == 0, ("these lines of %s are broken:\n%s"):format(path, table.concat(lost, "\n")))
+end
+
+-- A release's examples with a suffix. While it is the current version, one that has not changed is
+-- left to a thorough run, because the specs of today's examples run it.
+function releases.examples(version, suffix)
+  local pattern, paths = ("spec/release/%s/examples/*%s"):format(version, suffix), {}
+  for _, path in ipairs(releases.lines("ls " .. pattern)) do
+    local today = "examples/" .. (suffix == ".m" and "octave/" or "") .. path:match "[^/]*$"
+    local covered = version == cl.version and shell.run(("cmp %s %s"):format(path, today)) == ""
+    if effort(not covered, true) then paths[#paths + 1] = path end
+  end
+  return paths
 end
 
 -- The texts that an example must print, which are the lines of the file beside it.

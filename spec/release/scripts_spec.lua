@@ -16,11 +16,11 @@ releases.each(function(version, folder)
       end)
     end
 
-    for _, path in ipairs(releases.lines(("ls %s/examples/*.lua"):format(folder))) do
+    for _, path in ipairs(releases.examples(version, ".lua")) do
       local name = path:match "[^/]*$"
       it("runs: " .. name, function()
-        local output = releases.lines("timeout 300 lua5.4 " .. path,
-          { SWITCHCL_RUNTIME = NEEDS_SVM[name] and "pocl" or "rusticl" })
+        local output = releases.lines('cd "$SCRATCH" && timeout 300 lua5.4 "$OLDPWD"/' .. path,
+          { SWITCHCL_RUNTIME = NEEDS_SVM[name] and "pocl" or "rusticl", SCRATCH = shell.folder() })
         expect.text(table.concat(output, "\n"), table.unpack(releases.printed_by(path)))
       end)
     end

@@ -4,7 +4,7 @@ local keep = require("spec.support.portable").keep
 local releases = require "spec.release.releases"
 local shell = require "spec.support.shell"
 
-local stored = {}
+local stored = { TRIPLE = "kernel void triple(global int *x, int y) { *x = 3 * y; }" }
 
 -- A cache's key has the size and the time of the driver's library, so this copy has fixed ones.
 function stored.fixed_driver()
@@ -15,11 +15,11 @@ function stored.fixed_driver()
   return copy
 end
 
--- Builds a program through the cache, and returns its kernel's signature and result.
-function stored.triple(driver)
+-- Builds a program through the cache, or from a binary, and returns its kernel's signature and
+-- result.
+function stored.triple(driver, binary)
   local device = keep(assert(cl.open(driver)))
-  local kernel = assert(device:build "kernel void triple(global int *x, int y) { *x = 3 * y; }")
-    :kernel "triple"
+  local kernel = assert(device:build(binary or stored.TRIPLE)):kernel "triple"
   local x = device:array({ 0 }, "i32")
   kernel({ global = 1 }, x, 14)
   return kernel.signature, x:to_table()[1]

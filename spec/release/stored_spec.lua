@@ -110,6 +110,22 @@ releases.each(function(version, folder)
       assert.equal(shell.read(file("npy", "/*")), shell.read(home .. "/again.npy"))
     end)
 
+    if version ~= "0.1.0" then -- which had none of these formats
+      it("a program's binary is built", function()
+        assert.same({ "triple(global int *x, int y)", 42 },
+          { stored.triple("oclgrind", shell.read(file("binary", "/*"))) })
+      end)
+
+      for _, format in ipairs { "npz", "safetensors" } do
+        it(("a .%s file is loaded"):format(format), function()
+          local device = keep(assert(cl.open "oclgrind"))
+          local arrays = device:load_arrays(file("archives", "/*." .. format))
+          assert.same({ { { 1, 2 }, { 3, -4.5 } }, { 7 }, "i64" },
+            { arrays.weight:to_table(), arrays.steps:to_table(), arrays.steps.dtype })
+        end)
+      end
+    end
+
     describe("but with a version that is yet to come,", function()
       it("a record is reported and kept", function()
         local path = file("records", "/*-native.txt")

@@ -28,7 +28,13 @@ local function specimens(device)
   local kernel, struct, runtime = program:kernel "k", cl.struct("S", "int x;"), working_runtime()
   local tuning = cl.tune { device = device, source = source, kernel = "k", params = { A = { 1 } },
     launch = { global = 1 }, args = { array }, progress = false }
+  local image = device:image(device:ones { 1, 1, 4 }, { order = "rgba" })
+  local profile = cl.profile(function() kernel({ global = 1 }, array) end)
   return {
+    ["cl.fft"] = cl.fft, ["cl.linalg"] = cl.linalg, image = image, sampler = device:sampler {},
+    queue = device:queue(), memory = device:pinned(4), transfer = array:read_later(),
+    pending_build = device:build_later(source), profile = profile, profile_row = profile.rows[1],
+    profile_totals = profile.totals,
     cl = cl, ["cl.blas"] = cl.blas, probes = probes, device = device, array = array,
     program = program, kernel = kernel, event = kernel({ global = 1, event = true }, array),
     expression = cl.elementwise "x + 1", struct = struct, struct_field = struct.fields[1],
