@@ -8,8 +8,8 @@ source = { url = "switchcl-0.2.0.tar.gz" }
 description = {
   summary = "OpenCL for Lua, on a runtime that the script chooses",
   detailed = [[
-    Arrays, GEMM, kernels and a tuner. It links against no OpenCL library, and a driver that
-    crashes or hangs costs the script an error, not its life.]],
+    Arrays, linear algebra, FFTs, kernels and a tuner. It links against no OpenCL library. If a
+    driver crashes or hangs, the script gets an error and carries on.]],
   license = "MIT",
 }
 

@@ -51,7 +51,7 @@ uninstall:
 RELEASE := switchcl-$(VERSION)
 TARBALL := $(BUILD)/dist/$(RELEASE).tar.gz
 ROCKSPEC := $(RELEASE)-1.rockspec
-SOURCES := LICENSE Makefile README.md $(ROCKSPEC) docs examples include lua spec src \
+SOURCES := CHANGELOG.md LICENSE Makefile README.md $(ROCKSPEC) docs examples include lua spec src \
   .busted .ci .clang-format .clang-tidy .gitignore .luacheckrc .luarc.json
 
 dist:
