@@ -32,7 +32,7 @@ static const char *lacks(const swcl_problem *problem) {
 static void defaults(const swcl_problem *problem, int *values) {
   const swcl_device_info *info = &problem->device->about.info;
   int size = (int)swcl_dtypes[swcl_accumulator(problem->in)].size;
-  int bytes = info->vector_width >= 16 ? 64 : info->vector_width >= 8 ? 32 : 16;
+  int bytes = swcl_vector_bytes(problem->device);
 #ifdef __aarch64__
   bool has_32_registers = true;
 #else

@@ -6,8 +6,6 @@
 
 enum { SWCL_MAX_PARAMETERS = 48 };
 
-typedef struct swcl_plan swcl_plan;
-
 typedef struct {
   const char *name;
   const swcl_gemm_parameter *parameters;

@@ -137,11 +137,10 @@ static swcl_status launch(const swcl_problem *problem, const swcl_plan *plan, sw
                                .options = options_for(problem, values),
                                .group = items(values),
                                .groups = swcl_tile_count(problem, values),
+                               .slices = swcl_model_slices(problem, plan),
                                .k_step = values[BK],
                                .joinable = (int64_t)values[BM] * values[BN],
                                .given = scaled};
-  swcl_model model = model_for(problem);
-  launch.slices = values[SPLIT] ? values[SPLIT] : swcl_model_slices(problem, &model, values);
   snprintf(launch.defines, sizeof launch.defines,
            "#define FINISHES %d\n#define A_ALIGNED %d\n#define B_ALIGNED %d\n", scaled != NULL,
            is_aligned(problem, false), is_aligned(problem, true));

@@ -187,10 +187,15 @@ void swcl_model_choose(const swcl_problem *problem, const swcl_model *model, int
   memcpy(values, best.values, sizeof best.values);
 }
 
-double swcl_model_cycles(const swcl_problem *problem, const swcl_model *model, const int *values) {
-  return ask(problem, model, values).cycles;
+double swcl_model_cycles(const swcl_problem *problem, const swcl_plan *plan) {
+  swcl_model model = plan->family->model(problem);
+  return ask(problem, &model, plan->values).cycles;
 }
 
-int64_t swcl_model_slices(const swcl_problem *problem, const swcl_model *model, const int *values) {
-  return ask(problem, model, values).slices;
+int64_t swcl_model_slices(const swcl_problem *problem, const swcl_plan *plan) {
+  size_t split = 0; // the last parameter
+  while (plan->family->parameters[split + 1].name) split++;
+  if (plan->values[split]) return plan->values[split];
+  swcl_model model = plan->family->model(problem);
+  return ask(problem, &model, plan->values).slices;
 }

@@ -6,6 +6,8 @@
 
 enum { SWCL_TILE_VALUES = 5 };
 
+typedef struct swcl_plan swcl_plan; // see family.h
+
 // A default for a family whose first two parameters are the rows and columns of a tile.
 typedef struct {
   int values[SWCL_TILE_VALUES];
@@ -49,8 +51,9 @@ typedef struct {
 
 // Copies the fastest tile that the family does not object to, or else the last.
 void swcl_model_choose(const swcl_problem *problem, const swcl_model *model, int *values);
-double swcl_model_cycles(const swcl_problem *problem, const swcl_model *model, const int *values);
-int64_t swcl_model_slices(const swcl_problem *problem, const swcl_model *model, const int *values);
+// For a plan whose family has a model: its time, and its SPLIT or else the fastest count of slices.
+double swcl_model_cycles(const swcl_problem *problem, const swcl_plan *plan);
+int64_t swcl_model_slices(const swcl_problem *problem, const swcl_plan *plan);
 
 // NVIDIA's chips for data centres have fast f64, and more bandwidth for each compute unit.
 static inline bool swcl_is_data_centre_gpu(const swcl_device *device) {

@@ -72,17 +72,6 @@ swcl_status swcl_in_pieces(const swcl_problem *problem, swcl_piece_limits limits
   return SWCL_OK;
 }
 
-swcl_array swcl_spread(const swcl_array *array, const bool present[3], int64_t batch) {
-  const swcl_layout *from = &array->layout;
-  swcl_array result = {array->buffer, {from->dtype, 3, {batch, 1, 1}, {0, 1, 1}, from->offset}};
-  for (size_t i = 0, next = 0; i < 3; i++) {
-    if (!present[i]) continue;
-    result.layout.shape[i] = from->shape[next];
-    result.layout.strides[i] = from->strides[next++];
-  }
-  return result;
-}
-
 swcl_status swcl_read_factor(const char *name, const swcl_scalar *given, double otherwise,
                              swcl_dtype in, swcl_scalar *factor, swcl_error *error) {
   char element[SWCL_MAX_ELEMENT];

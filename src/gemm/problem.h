@@ -25,7 +25,7 @@ typedef struct {
   int64_t m, n, k, batch;
   swcl_matrix a, b, c;
   swcl_scalar alpha, beta; // both SWCL_COMPLEX
-  bool *written;           // if not NULL, it is set once a piece of c has been
+  bool *written;           // if not NULL, it is set once a piece of c has changed
   // If not NULL, the largest group to plan for. A launch whose kernel allows less lowers it.
   size_t *max_group;
 } swcl_problem;
@@ -56,8 +56,12 @@ swcl_status swcl_check_precision(const swcl_device *device, swcl_dtype dtype, sw
 // The most terms that one kernel may add up.
 int64_t swcl_longest_sum(const swcl_device *device);
 
-// A view with three dimensions, of which those that are `present` are the array's own.
-swcl_array swcl_spread(const swcl_array *array, const bool present[3], int64_t batch);
+// The size of a CPU's vector registers.
+static inline int swcl_vector_bytes(const swcl_device *device) {
+  unsigned floats = device->about.info.vector_width;
+  return floats >= 16 ? 64 : floats >= 8 ? 32 : 16;
+}
+
 static inline swcl_array swcl_transposed(swcl_array array) {
   return (swcl_array){array.buffer, swcl_layout_transposed(&array.layout)};
 }

@@ -32,18 +32,13 @@ static bool find_default(search *self, const swcl_family *family, swcl_plan *pla
   return !family->objects(problem, plan->values);
 }
 
-static double cycles_of(const swcl_problem *problem, const swcl_plan *plan) {
-  swcl_model model = plan->family->model(problem);
-  return swcl_model_cycles(problem, &model, plan->values);
-}
-
 // A family that predicts its time gives way to a later one that predicts less.
 static size_t find_faster(search *self, size_t chosen, swcl_plan *plan) {
   for (size_t i = chosen + 1; plan->family->model && swcl_families[i]; i++) {
     swcl_plan rival;
     if (self->passed >> i & 1 || !swcl_families[i]->model) continue;
     if (find_default(self, swcl_families[i], &rival) &&
-        cycles_of(self->problem, &rival) < cycles_of(self->problem, plan))
+        swcl_model_cycles(self->problem, &rival) < swcl_model_cycles(self->problem, plan))
       *plan = rival, chosen = i;
   }
   return chosen;

@@ -118,8 +118,8 @@ static bool read_shapes(swcl_array *const *operands, size_t count, bool right,
       sizes[size] = layout->shape[j];
       known[size] = true;
     }
-    swcl_array spread = swcl_spread(operands[i], (bool[]){false, true, layout->rank == 2}, 1);
-    self->operands[i] = right ? swcl_transposed(spread) : spread;
+    swcl_array matrix = swcl_as_matrices(operands[i], (bool[]){false, true, layout->rank == 2});
+    self->operands[i] = right ? swcl_transposed(matrix) : matrix;
   }
   return true;
 }

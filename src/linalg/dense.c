@@ -7,6 +7,17 @@
 
 SWCL_EMBED(dense_source, "linalg/kernels/dense.cl");
 
+swcl_array swcl_as_matrices(const swcl_array *array, const bool present[3]) {
+  const swcl_layout *from = &array->layout;
+  swcl_array result = {array->buffer, {from->dtype, 3, {1, 1, 1}, {0, 1, 1}, from->offset}};
+  for (size_t i = 0, next = 0; i < 3; i++) {
+    if (!present[i]) continue;
+    result.layout.shape[i] = from->shape[next];
+    result.layout.strides[i] = from->strides[next++];
+  }
+  return result;
+}
+
 swcl_array swcl_block(const swcl_array *matrix, int64_t top, int64_t left, int64_t rows,
                       int64_t columns) {
   swcl_array block = *matrix;

@@ -13,6 +13,9 @@ static inline int64_t swcl_batch(const swcl_array *matrix) { return matrix->layo
 static inline int64_t swcl_rows(const swcl_array *matrix) { return matrix->layout.shape[1]; }
 static inline int64_t swcl_columns(const swcl_array *matrix) { return matrix->layout.shape[2]; }
 
+// A view with three dimensions, of which those that are `present` are the array's own.
+swcl_array swcl_as_matrices(const swcl_array *array, const bool present[3]);
+
 // A view of `rows` by `columns` elements of each matrix, from element (top, left) on.
 swcl_array swcl_block(const swcl_array *matrix, int64_t top, int64_t left, int64_t rows,
                       int64_t columns);

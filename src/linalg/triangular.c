@@ -37,8 +37,7 @@ static swcl_status build(const swcl_array *b, job *self, int parts, int width, i
 static swcl_status choose_for_cpu(const swcl_array *b, job *self, swcl_error *error) {
   swcl_device *device = swcl_device_of(b);
   swcl_dtype dtype = b->layout.dtype;
-  unsigned floats = device->about.info.vector_width;
-  int bytes = floats >= 16 ? 64 : floats >= 8 ? 32 : 16;
+  int bytes = swcl_vector_bytes(device);
   bool scalar =
       swcl_is_complex(dtype) || swcl_device_verdict(device, "vector-arrays") == SWCL_FAILED;
   self->leaf = (leaf){.order = CPU_ORDER, .span = CPU_SPAN, .group = 1};

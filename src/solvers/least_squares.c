@@ -86,7 +86,7 @@ static swcl_status divide_by_svd(problem *self, swcl_array *b, const swcl_array 
   if (swcl_layout_count(&b->layout) == 0) return SWCL_OK;
   const swcl_operand bounded[] = {{&self->s, NULL}, {NULL, &(swcl_scalar){.re = self->rcond}}};
   SWCL_TRY(swcl_formula(work, "where(s > bound * row_max(s), 1 / s, 0)", 0, bounded, &weights));
-  weights = swcl_spread(&weights, (bool[]){true, true, false}, 1);
+  weights = swcl_as_matrices(&weights, (bool[]){true, true, false});
   swcl_dense_form adjoint = plain(self);
   adjoint.conjugate_a = true;
   u = swcl_transposed(u);

@@ -45,7 +45,7 @@ static inline bool swcl_clblast_reaches(const swcl_matrix *matrix, int64_t batch
 // A function of CLBlast's, which is loaded at the first call. SWCL_UNSUPPORTED if it is missing.
 swcl_status swcl_clblast_function(const char *name, void **function, swcl_error *error);
 
-// How CLBlast is to run. clblast_job.c makes these.
+// How CLBlast is to run. job.c makes these.
 typedef struct {
   swcl_device *device;
   swcl_dtype dtype;

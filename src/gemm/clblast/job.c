@@ -4,7 +4,7 @@
 #include "gemm/clblast/job.h"
 
 #include "gemm/clblast/source.h"
-#include "gemm/nvidia/self_check.h"
+#include "gemm/prove.h"
 
 #include <stdio.h>
 #include <stdlib.h>

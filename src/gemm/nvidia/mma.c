@@ -7,7 +7,7 @@ SWCL_EMBED(mma_source, "gemm/nvidia/kernels/mma.cl");
 // The driver reports 48 KiB of local memory, but lets a kernel declare all that the hardware has.
 #define LARGE_LOCAL "large-local-memory"
 
-enum { BM, BN, STAGES, WM, WN, SPLIT };
+enum { BM, BN, STAGES, WM, WN };
 
 static const swcl_gemm_parameter parameters[] = {{"BM", SWCL_VALUES(16, 32, 64, 128, 256)},
                                                  {"BN", SWCL_VALUES(32, 64, 128, 256)},
@@ -107,11 +107,8 @@ static void defaults(const swcl_problem *problem, int *values) {
 }
 
 static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
-  const int *values = plan->values;
-  swcl_tensor_kernel kernel = kernel_of(problem, values);
-  swcl_model model = model_for(problem);
-  int64_t slices = values[SPLIT] ? values[SPLIT] : swcl_model_slices(problem, &model, values);
-  return swcl_tensor_run(problem, plan, &kernel, slices, error);
+  swcl_tensor_kernel kernel = kernel_of(problem, plan->values);
+  return swcl_tensor_run(problem, plan, &kernel, error);
 }
 
 const swcl_family swcl_mma_family = {"mma",   parameters, swcl_tensor_lacks, is_good_for, defaults,

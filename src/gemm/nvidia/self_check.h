@@ -1,16 +1,9 @@
-// Lets a path prove itself on known values, once for each driver.
+// The check of a kernel that leans on undocumented behaviour.
 #pragma once
 
 #include "gemm/problem.h"
 
-// Runs `trial` unless there is a verdict under the name `probe`, and stores one. SWCL_UNSUPPORTED
-// if the path has failed, now or before. A kill, a deadline or a lack of memory leaves no verdict,
-// and is returned as it is.
-typedef swcl_status (*swcl_trial_fn)(const void *context, swcl_error *error);
-swcl_status swcl_prove(swcl_device *device, const char *probe, swcl_trial_fn trial,
-                       const void *context, swcl_error *error);
-
-// The same for a path that leans on undocumented behaviour: `run` gets a small product with the
-// types and layouts of `like`, whose result is known exactly.
+// As swcl_prove. `run` gets a small product with the types and layouts of `like`, whose result is
+// known exactly.
 swcl_status swcl_self_check(const swcl_problem *like, const char *probe, swcl_piece_fn run,
                             const void *context, swcl_error *error);

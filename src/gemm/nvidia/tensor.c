@@ -192,8 +192,8 @@ static swcl_status run_checked(const swcl_problem *problem, const void *context,
 }
 
 swcl_status swcl_tensor_run(const swcl_problem *problem, const swcl_plan *plan,
-                            const swcl_tensor_kernel *kernel, int64_t slices, swcl_error *error) {
-  job self = {.plan = plan, .kernel = kernel, .slices = slices};
+                            const swcl_tensor_kernel *kernel, swcl_error *error) {
+  job self = {.plan = plan, .kernel = kernel, .slices = swcl_model_slices(problem, plan)};
   if (kernel->probe) SWCL_TRY(swcl_self_check(problem, kernel->probe, run_checked, &self, error));
   return run_checked(problem, &self, error);
 }

@@ -30,4 +30,4 @@ size_t swcl_tensor_local_limit(const swcl_device *device);
 swcl_demand swcl_tensor_demand(const swcl_problem *problem, const int *values,
                                const swcl_tensor_kernel *kernel);
 swcl_status swcl_tensor_run(const swcl_problem *problem, const swcl_plan *plan,
-                            const swcl_tensor_kernel *kernel, int64_t slices, swcl_error *error);
+                            const swcl_tensor_kernel *kernel, swcl_error *error);

@@ -9,7 +9,7 @@ SWCL_EMBED(wgmma_source, "gemm/nvidia/kernels/wgmma.cl");
 
 #define PROBE "wgmma"
 
-enum { BM, BN, STAGES, SPLIT };
+enum { BM, BN, STAGES };
 enum { ALIGNMENT = 1024, MAP_BYTES = 2 * 128, BARRIER_BYTES = 128 };
 
 static const swcl_gemm_parameter parameters[] = {{"BM", SWCL_VALUES(64, 128)},
@@ -98,10 +98,8 @@ static void defaults(const swcl_problem *problem, int *values) {
 }
 
 static swcl_status run(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error) {
-  const int *values = plan->values;
-  swcl_tensor_kernel kernel = kernel_of(problem, values);
-  int64_t slices = values[SPLIT] ? values[SPLIT] : swcl_model_slices(problem, &model, values);
-  return swcl_tensor_run(problem, plan, &kernel, slices, error);
+  swcl_tensor_kernel kernel = kernel_of(problem, plan->values);
+  return swcl_tensor_run(problem, plan, &kernel, error);
 }
 
 const swcl_family swcl_wgmma_family = {"wgmma",  parameters, lacks, NULL,

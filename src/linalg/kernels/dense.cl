@@ -87,3 +87,9 @@ INLINE SCALAR conjugate_if(bool wanted, SCALAR z) { return wanted ? conjugate(z)
 #define PLACE(m, z, i, j) PLACE_IN(m##_layout, z, i, j)
 #define PLACE_IN(layout, z, i, j)                                                                  \
   (layout.s6 + (intmax)(z)*layout.s3 + (intmax)(i)*layout.s4 + (intmax)(j)*layout.s5)
+
+// Declares the matrix z, row i and column j of m, in a kernel with a work-item per element.
+#define FIND_ELEMENT(m)                                                                            \
+  const intmax line = GLOBAL_ID / COLUMNS(m), z = line / ROWS(m);                                  \
+  const intmax i = line - z * ROWS(m), j = GLOBAL_ID - line * COLUMNS(m);                          \
+  if (z >= BATCH(m)) return

@@ -1,11 +1,5 @@
 // What symmetric and Hermitian matrices need around GEMM. Each kernel has a work-item per element.
 
-// Declares the matrix z, row i and column j of the work-item's element of m.
-#define FIND_ELEMENT(m)                                                                            \
-  const intmax line = GLOBAL_ID / COLUMNS(m), z = line / ROWS(m);                                  \
-  const intmax i = line - z * ROWS(m), j = GLOBAL_ID - line * COLUMNS(m);                          \
-  if (z >= BATCH(m)) return
-
 // Writes out the whole matrix that one triangle of a stands for.
 kernel void mirror(const MATRIX(a), MATRIX(whole), int upper, int hermitian, GRID) {
   FIND_ELEMENT(whole);

@@ -1,24 +1,19 @@
 // Makes results from factors and their pivots. Each kernel has a work-item for each element of x.
 
-#define FIND_ELEMENT                                                                               \
-  const intmax line = GLOBAL_ID / COLUMNS(x), j = GLOBAL_ID - line * COLUMNS(x);                   \
-  const intmax z = line / ROWS(x), i = line - z * ROWS(x);                                         \
-  if (z >= BATCH(x)) return
-
 // Rows of b in the order of the pivots. `apart` is 0 if the batch shares one order.
 kernel void reorder(MATRIX(x), global const int *order, const MATRIX(b), int apart, GRID) {
-  FIND_ELEMENT;
+  FIND_ELEMENT(x);
   AT(x, z, i, j) = AT(b, z, order[z * apart + i], j);
 }
 
 // The same for an identity matrix, or with `turned` the transpose of that.
 kernel void permutation(MATRIX(x), global const int *order, int turned, GRID) {
-  FIND_ELEMENT;
+  FIND_ELEMENT(x);
   AT(x, z, i, j) = from_real(order[z * ROWS(x) + (turned ? j : i)] == (turned ? i : j));
 }
 
 kernel void unpack(MATRIX(x), const MATRIX(lu), int upper, GRID) {
-  FIND_ELEMENT;
+  FIND_ELEMENT(x);
   AT(x, z, i, j) = (i <= j) == upper ? AT(lu, z, i, j) : from_real(i == j);
 }
 
@@ -61,7 +56,7 @@ INLINE SCALAR direction(SCALAR number, REAL size) {
 // root gives way to the logarithm.
 kernel void determinant(MATRIX(x), const MATRIX(lu), global const int *swaps, global REAL *roots,
                         int logarithm, GRID) {
-  FIND_ELEMENT;
+  FIND_ELEMENT(x);
   SCALAR product = from_real(1);
   intmax exponent = 2 * ilogb(roots[z]) * ROWS(lu);
   for (intmax k = 0; k < ROWS(lu); k++) {
