@@ -16,7 +16,8 @@ typedef struct {
   void (*defaults)(const swcl_problem *problem, int *values);
   // Why values that are each allowed will not do together, or NULL.
   const char *(*objects)(const swcl_problem *problem, const int *values);
-  // SWCL_BUILD, SWCL_UNSUPPORTED, or SWCL_CRASH with no array lost, means that c is untouched.
+  // SWCL_BUILD, SWCL_UNSUPPORTED, or SWCL_CRASH with no array lost, means that c is untouched,
+  // unless the problem's `written` has been set.
   swcl_status (*run)(const swcl_problem *problem, const swcl_plan *plan, swcl_error *error);
   // What predicts the time of its plans, or NULL. Families that have a model compete.
   swcl_model (*model)(const swcl_problem *problem);

@@ -20,10 +20,6 @@ static const swcl_gemm_parameter parameters[] = {{"BM", SWCL_VALUES(8, 16, 32, 6
                                                  SWCL_SPLIT_PARAMETER,
                                                  {0}};
 
-static const char *lacks(const swcl_problem *problem) {
-  return swcl_is_complex(problem->in) ? "a real type" : NULL;
-}
-
 static size_t items(const int *values) {
   return (size_t)(values[BM] / values[TM]) * (size_t)(values[BN] / values[TN]);
 }
@@ -35,6 +31,8 @@ static int64_t local_bytes(const swcl_problem *problem, const int *values) {
 
 static const char *objects(const swcl_problem *problem, const int *values) {
   int size = (int)swcl_dtypes[swcl_accumulator(problem->in)].size;
+  if (values[TM] > values[BM] || values[TN] > values[BN])
+    return "a work-item's part is larger than the tile";
   if (items(values) > swcl_max_group(problem)) return "(BM / TM) * (BN / TN) is too large a group";
   if (values[TM] * values[TN] * size > 512) return "TM * TN needs too many registers";
   if ((values[BM] + values[BN]) * values[BK] > 40 * (int)items(values))
@@ -44,10 +42,16 @@ static const char *objects(const swcl_problem *problem, const int *values) {
   return NULL;
 }
 
-// Only a device whose groups or local memory are very small needs this.
+// For a device whose groups or local memory are very small. The last has one work-item.
+static const int tiny[][SPLIT] = {
+    {16, 16, 8, 4, 4}, {16, 16, 4, 8, 4}, {8, 8, 4, 4, 4}, {4, 4, 4, 4, 4}};
+
+static const char *lacks(const swcl_problem *problem) {
+  if (swcl_is_complex(problem->in)) return "a real type";
+  return objects(problem, tiny[SWCL_COUNT(tiny) - 1]) ? "more local memory" : NULL;
+}
+
 static void shrink_to_fit(const swcl_problem *problem, int *values) {
-  static const int tiny[][SPLIT] = {
-      {16, 16, 8, 4, 4}, {16, 16, 4, 8, 4}, {8, 8, 4, 4, 4}, {4, 4, 4, 4, 4}};
   for (size_t i = 0; i < SWCL_COUNT(tiny) && objects(problem, values); i++)
     memcpy(values, tiny[i], sizeof tiny[i]);
 }

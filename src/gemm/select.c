@@ -13,7 +13,7 @@ typedef struct {
   unsigned passed;              // a bit for each family that has had its turn or cannot have one
   bool asked[SWCL_CLBLAST + 1]; // for each back end's record
   const char *record;           // that the latest plan came from, or NULL
-  const char *lacking;          // what the latest family to lack something lacked
+  const char *lacking;          // what the back end's last family lacks; for auto, native's
 } search;
 
 static bool find_recorded(search *self, swcl_backend backend, swcl_plan *plan) {
@@ -25,7 +25,7 @@ static bool find_recorded(search *self, swcl_backend backend, swcl_plan *plan) {
 static bool find_default(search *self, const swcl_family *family, swcl_plan *plan) {
   const swcl_problem *problem = self->problem;
   const char *why = family->lacks(problem);
-  if (why) self->lacking = why;
+  if (why && (family != &swcl_clblast_family || self->backend == SWCL_CLBLAST)) self->lacking = why;
   if (why || (family->is_good_for && !family->is_good_for(problem))) return false;
   *plan = (swcl_plan){.family = family};
   family->defaults(problem, plan->values);
@@ -60,8 +60,7 @@ static bool find_next(search *self, swcl_plan *plan) {
 
 static swcl_status find_first(const swcl_problem *problem, const swcl_request *request,
                               search *self, swcl_plan *plan, swcl_error *error) {
-  *self =
-      (search){problem, request->backend, .lacking = "a larger work-group or more local memory"};
+  *self = (search){.problem = problem, .backend = request->backend};
   if (request->kernel) return swcl_plan_parse(request->kernel, problem, plan, error);
   if (find_next(self, plan)) return SWCL_OK;
   return SWCL_FAIL(error, SWCL_UNSUPPORTED, "this product of %s on %s needs %s",
@@ -83,12 +82,20 @@ static bool goes_through_f16(const swcl_problem *problem, const swcl_request *re
   return request->backend != SWCL_CLBLAST && swcl_split_pays(problem);
 }
 
+// The product that the families get in place of this one.
+static swcl_problem inner_product(const swcl_problem *problem, const swcl_request *request) {
+  swcl_problem real =
+      goes_through_real(problem, request) ? swcl_complex_as_real(problem) : *problem;
+  return goes_through_f16(&real, request) ? swcl_split_high_product(&real) : real;
+}
+
 static swcl_status run_inner(const swcl_problem *problem, const void *request, swcl_error *error) {
   return swcl_select_and_run(problem, request, error);
 }
 
 // Whether a failure has left c as it was, and another kernel may do better.
 static bool may_try_another(const swcl_problem *problem, swcl_status status, unsigned epoch) {
+  if (*problem->written) return false;
   return status == SWCL_BUILD || status == SWCL_UNSUPPORTED ||
          (status == SWCL_CRASH && problem->device->runtime->epoch == epoch);
 }
@@ -112,30 +119,39 @@ static swcl_status run_best(const swcl_problem *problem, const swcl_request *req
 }
 
 // If the kernels for splitting fail to build, plain f32 takes over.
-static swcl_status run_split(const swcl_problem *given, const swcl_request *request,
+static swcl_status run_split(const swcl_problem *problem, const swcl_request *request,
                              swcl_error *error) {
-  unsigned epoch = given->device->runtime->epoch;
-  bool written = false;
-  swcl_problem problem = *given;
-  problem.written = &written;
-  swcl_status status = swcl_split_run(&problem, run_inner, request, error);
-  if (written && given->written) *given->written = true;
-  bool gives_way = !written && !request->kernel && may_try_another(given, status, epoch);
-  return gives_way ? run_best(given, request, error) : status;
+  unsigned epoch = problem->device->runtime->epoch;
+  swcl_status status = swcl_split_run(problem, run_inner, request, error);
+  bool gives_way = !request->kernel && may_try_another(problem, status, epoch);
+  return gives_way ? run_best(problem, request, error) : status;
+}
+
+// A complex beta scales c ahead of the product, so a request that has no plan is refused first.
+static swcl_status run_complex(const swcl_problem *problem, const swcl_request *request,
+                               swcl_error *error) {
+  if (problem->beta.im != 0) {
+    swcl_problem real = inner_product(problem, request);
+    SWCL_TRY(find_first(&real, request, &(search){0}, &(swcl_plan){0}, error));
+  }
+  return swcl_complex_run(problem, run_inner, request, error);
 }
 
 // A kernel's own limit on its groups is known only once it is built. The plans are then drawn up
 // again, for smaller groups.
 static swcl_status run_piece(const swcl_problem *given, const void *request, swcl_error *error) {
-  if (goes_through_real(given, request)) return swcl_complex_run(given, run_inner, request, error);
+  if (goes_through_real(given, request)) return run_complex(given, request, error);
   swcl_problem problem = *given;
   size_t max_group = swcl_max_group(given), planned;
+  bool written = false;
   problem.max_group = &max_group;
+  problem.written = &written;
   swcl_status status;
   do {
     planned = max_group;
     status = (goes_through_f16(given, request) ? run_split : run_best)(&problem, request, error);
-  } while (status != SWCL_OK && max_group < planned);
+  } while (status != SWCL_OK && !written && max_group < planned);
+  if (written && given->written) *given->written = true;
   return status;
 }
 
@@ -148,9 +164,7 @@ swcl_status swcl_select_and_run(const swcl_problem *problem, const swcl_request 
 
 swcl_status swcl_select_and_explain(const swcl_problem *problem, const swcl_request *request,
                                     swcl_gemm_choice *choice, swcl_error *error) {
-  swcl_problem real =
-      goes_through_real(problem, request) ? swcl_complex_as_real(problem) : *problem;
-  if (goes_through_f16(&real, request)) real = swcl_split_high_product(&real);
+  swcl_problem real = inner_product(problem, request);
   search plans;
   swcl_plan plan;
   SWCL_TRY(find_first(&real, request, &plans, &plan, error));

@@ -10,7 +10,7 @@ static const char *lacks(const swcl_problem *problem) {
   if (problem->in != problem->out) return "the native back end, because CLBlast does not mix types";
   if (problem->in == SWCL_F16 && !problem->device->about.info.fp16)
     return "the native back end, because CLBlast takes f16 only with cl_khr_fp16";
-  return NULL;
+  return problem->device->traits.local_memory ? NULL : "more local memory";
 }
 
 // The factors go by value, so each type has a signature of its own.

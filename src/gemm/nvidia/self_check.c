@@ -44,6 +44,7 @@ static swcl_status try_product(const swcl_problem *like, swcl_piece_fn run, cons
   problem.m = problem.n = SIDE;
   problem.k = DEPTH;
   problem.batch = 1;
+  problem.written = NULL;
   problem.alpha.re = 1;
   problem.beta.re = 0;
   problem.a =
