@@ -1,5 +1,5 @@
 -- GEMM beside the vendor's library: on a GPU 100 shapes from real work, and on a CPU squares from
--- 1000 to 2000. Arguments: a seed, then types.
+-- 1000 to 2000. Arguments: an optional seed, then types.
 local cl = require "switchcl"
 local keep = require("spec.support.portable").keep
 local products = require "spec.bench.products"
@@ -14,7 +14,7 @@ end
 
 return function(arguments)
   local device = keep(assert(cl.open()))
-  local seed = tonumber(table.remove(arguments, 1)) or 1
+  local seed = tonumber(arguments[1] or "") and tonumber(table.remove(arguments, 1)) or 1
   local gpu = device.type == "gpu"
   local shapes = gpu and workloads(100, seed) or squares()
   print(("# %s, driver %s, isolated; seed %d"):format(device, device.driver, seed))

@@ -1,4 +1,4 @@
--- Times every tile of the GPU families, for tiles.py to fit the model of src/gemm/model.h.
+-- Times every tile of the GPU families, for tiles.py to fit the model of src/gemm/model.c.
 --   tiles SECONDS          so long for each type
 --   tiles build I N        only builds the Ith of N shares of the kernels, to fill the cache
 local cl = require "switchcl"

@@ -1,15 +1,21 @@
 """Fits the model of src/gemm/model.c to the output of `BENCH=tiles` on an H100 or H200.
 
 Usage: python3 spec/bench/tiles.py FILE. It prints the constants, and how near the model's choices
-come to the fastest plans, also on the quarter of the shapes that the fit does not see.
+come to the fastest plans, also on the quarter of the shapes that the fit does not see. The sweep's
+bursts are too short to meet the limit on power, so the fit leaves that term out, and the choices
+are judged both without it and with it.
 """
+import pathlib
 import re
 import sys
 
 import numpy as np
 
-# Cycles that the host takes for a launch, that the device takes between two, and that timing adds.
-HOST, GAP, TIMER = 13000, 6000, 5000
+# The constants that are set by hand, and the cycles that timing adds to a plan.
+MODEL = (pathlib.Path(__file__).parent / "../../src/gemm/model.c").read_text()
+HOST, GAP, THROTTLED, POWER = (float(re.search(rf"\b{name} = ([\d.]+)", MODEL)[1])
+                               for name in ("HOST", "GAP", "THROTTLED", "power"))
+TIMER = 5000
 SIZES = {"f32": 4, "f64": 8, "bf16": 2}
 # First guesses of the constants: for all plans, for each table of tiles, and for each tile.
 # `timed_gap` takes the place of GAP in the fit, because events widen it.
@@ -64,7 +70,7 @@ def read(path):
 
 
 def predict(gap, streaming, copying, combining, joining, trip, start, aligned, straddling, narrow,
-            slowing, padding, ragged, pace, latency, overhead, ends):
+            slowing, padding, ragged, pace, latency, overhead, ends, power=0):
     """The device's cycles for each plan, and its number of launches."""
     (m, n, k, batch, slices, size, bm, bn, units, k_step, line, together, rate, items,
      grain_a, grain_b, copies_a, copies_b) = data[3:-1]
@@ -82,6 +88,7 @@ def predict(gap, streaming, copying, combining, joining, trip, start, aligned, s
     slower = np.where(np.minimum(grain_a, grain_b) < 16, slowing, 1)
     loads = loading(bm, m, grain_a) + loading(bn, n, grain_b)
     step = np.hypot(k_step * bm * bn / rate / pace * slower, loads)
+    step += np.where(batch * m * n * k > THROTTLED * rate * units, power * line * (bm + bn), 0)
     storing = np.where(n * size % 16, ragged * np.minimum(bm, m) * bn, 0)
     busy = overhead + storing + steps * step + joins * 2 * sums / joining
     alone = ends + steps * latency * slower
@@ -123,7 +130,7 @@ def fit(weights):
         gradient = np.bincount(places.ravel(), (weighted * now).ravel(), size)
         x = x - np.clip(np.linalg.solve(normal + 0.1 * np.eye(size),
                                         gradient + 0.02 * (x - guess)), -0.3, 0.3)
-    return np.exp(x), *predict(*np.exp(x[places]))
+    return np.exp(x), np.exp(x[places])
 
 
 data, tiles, tables, shapes = read(sys.argv[1])
@@ -131,7 +138,7 @@ shape = data[2].astype(int)
 plans = [np.flatnonzero(shape == i) for i in range(len(shapes))]
 unseen = np.arange(len(shapes)) // 4 % 4 == 0
 least = np.array([data[-1][own].min() for own in plans])
-found, predicted, launches = fit((least[shape] / data[-1]) ** 2 * ~unseen[shape])
+found, of_plans = fit((least[shape] / data[-1]) ** 2 * ~unseen[shape])
 common, of_tables, of_tiles = np.split(found, np.cumsum([len(COMMON), len(OF_TABLE) * len(tables)]))
 print(", ".join("%s %.1f" % pair for pair in zip(COMMON, common)))
 for table, constants in zip(tables, of_tables.reshape(len(OF_TABLE), -1).T):
@@ -140,13 +147,22 @@ for table, constants in zip(tables, of_tables.reshape(len(OF_TABLE), -1).T):
         if its == table:
             print("    {{%s}, %.2fF, %.0f, %.0f, %.0f}," % (str(values)[1:-1], *numbers))
 
-untimed = (cycles + (launches - 1) * (GAP - common[0]) for cycles in (data[-1], predicted))
-measured, predicted = (np.maximum(cycles, HOST * launches) + cycles / 16 for cycles in untimed)
+
+def in_a_loop(cycles, launches):
+    """Turns timed cycles into those of a call among others, which may wait for the host."""
+    cycles = cycles + (launches - 1) * (GAP - common[0])
+    return np.maximum(cycles, HOST * launches) + cycles / 16
+
+
+measured = in_a_loop(data[-1], predict(*of_plans)[1])
 fastest = np.array([measured[own].min() for own in plans])
-chosen = np.array([own[predicted[own].argmin()] for own in plans])
-for dtype in SIZES:
-    ours = np.array([one[0] == dtype for one in shapes])
-    for name, some in (("fitted", ours & ~unseen), ("unseen", ours & unseen)):
-        ratios = fastest[some] / measured[chosen[some]]
-        print("%s, %d %s shapes: geometric mean %.3f of the fastest plan, lowest %.2f"
-              % (dtype, len(ratios), name, np.exp(np.log(ratios).mean()), ratios.min()))
+for title, power in ("without", 0), ("with", POWER):
+    print(title, "the term for power:")
+    predicted = in_a_loop(*predict(*of_plans, power))
+    chosen = np.array([own[predicted[own].argmin()] for own in plans])
+    for dtype in SIZES:
+        ours = np.array([one[0] == dtype for one in shapes])
+        for name, some in (("fitted", ours & ~unseen), ("unseen", ours & unseen)):
+            ratios = fastest[some] / measured[chosen[some]]
+            print("  %s, %d %s shapes: geometric mean %.3f of the fastest plan, lowest %.2f"
+                  % (dtype, len(ratios), name, np.exp(np.log(ratios).mean()), ratios.min()))
