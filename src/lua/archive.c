@@ -113,7 +113,7 @@ static int save_arrays(lua_State *L) {
     raise_misuse(L, "the arrays must be a table from names to arrays, got %s", luaL_typename(L, 2));
   check_options(L, 3, "the options of save_arrays", known);
   swcl_archive_options options = {.size = sizeof options, .format = string_option(L, 3, "format")};
-  options.compress = push_option(L, 3, "compress", LUA_TBOOLEAN) && lua_toboolean(L, -1);
+  options.compress = flag_option(L, 3, "compress");
   push_option(L, 3, "metadata", LUA_TTABLE);
   swcl_archive_note *notes = push_pairs(L, lua_gettop(L), sizeof *notes, &options.note_count);
   for (size_t i = 0; i < options.note_count; i++, lua_pop(L, 2)) {

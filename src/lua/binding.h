@@ -78,9 +78,12 @@ void *check_object(lua_State *L, int index, const char *type, const char *what);
 void check_options(lua_State *L, int index, const char *what, const char *const *known);
 // Pushes an option, which must be nil or of that Lua type. Returns whether it is there.
 bool push_option(lua_State *L, int index, const char *name, int type);
-// These leave the value on the stack. An absent string is NULL, and an absent timeout 0.
+// These leave the value on the stack. An absent string is NULL, a timeout 0, and a flag false.
 const char *string_option(lua_State *L, int index, const char *name);
 double timeout_option(lua_State *L, int index);
+bool flag_option(lua_State *L, int index, const char *name);
+// Fills and returns `scalar`, or returns NULL if the option is absent.
+const swcl_scalar *scalar_option(lua_State *L, int index, const char *name, swcl_scalar *scalar);
 
 const char *check_text(lua_State *L, int index, const char *what);
 lua_Integer check_integer(lua_State *L, int index, const char *what);

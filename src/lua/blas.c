@@ -1,5 +1,5 @@
 // cl.blas: one closure for each routine that the library lists.
-#include "blas_options.h"
+#include "binding.h"
 
 #include <switchcl/blas.h>
 
@@ -17,8 +17,8 @@ static void read_options(lua_State *L, int index, const char *name, request *sel
   self->settings.backend = string_option(L, index, "backend");
   self->settings.math = string_option(L, index, "math");
   swcl_blas_options *options = &self->settings.options;
-  options->alpha = factor_option(L, index, "alpha", &self->alpha);
-  options->beta = factor_option(L, index, "beta", &self->beta);
+  options->alpha = scalar_option(L, index, "alpha", &self->alpha);
+  options->beta = scalar_option(L, index, "beta", &self->beta);
   options->triangle = string_option(L, index, "triangle");
   options->side = string_option(L, index, "side");
   options->diagonal = string_option(L, index, "diagonal");

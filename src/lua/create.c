@@ -117,8 +117,7 @@ static int new_normal(lua_State *L) {
   lua_settop(L, 5);
   uint64_t seed = check_seed(L, 4);
   check_options(L, 5, "the options of normal", (const char *const[]){"fast", NULL});
-  swcl_normal_options options = {sizeof options,
-                                 push_option(L, 5, "fast", LUA_TBOOLEAN) && lua_toboolean(L, -1)};
+  swcl_normal_options options = {sizeof options, flag_option(L, 5, "fast")};
   swcl_array *array = create_shaped(L, 2);
   CHECK(L, swcl_array_fill_normal_with(array, seed, &options, &error));
   return 1;

@@ -1,4 +1,4 @@
-#include "blas_options.h"
+#include "binding.h"
 
 #define OPERANDS(L) check_object(L, 1, ARRAY, "a"), check_object(L, 2, ARRAY, "b")
 enum { OPTIONS = 3, RESULT };
@@ -18,8 +18,8 @@ static void read_request(lua_State *L, request *self) {
   bool has_c = push_option(L, OPTIONS, "c", LUA_TNONE);
   bool has_dtype = push_option(L, OPTIONS, "dtype", LUA_TSTRING);
   if (has_dtype) dtype = check_dtype(L, -1);
-  self->options.alpha = factor_option(L, OPTIONS, "alpha", &self->alpha);
-  self->options.beta = factor_option(L, OPTIONS, "beta", &self->beta);
+  self->options.alpha = scalar_option(L, OPTIONS, "alpha", &self->alpha);
+  self->options.beta = scalar_option(L, OPTIONS, "beta", &self->beta);
   self->options.backend = string_option(L, OPTIONS, "backend");
   self->options.math = string_option(L, OPTIONS, "math");
   self->options.kernel = string_option(L, OPTIONS, "kernel");

@@ -8,10 +8,6 @@ static swcl_device *device_of(lua_State *L) { return check_object(L, 1, DEVICE, 
 static swcl_image *self_of(lua_State *L) { return check_object(L, 1, IMAGE, "self"); }
 static swcl_array *array_at(lua_State *L) { return check_object(L, 2, ARRAY, "the array"); }
 
-static bool flag_option(lua_State *L, int index, const char *name) {
-  return push_option(L, index, name, LUA_TBOOLEAN) && lua_toboolean(L, -1);
-}
-
 // The array or the shape at index 2, with the option dtype.
 static swcl_layout read_layout(lua_State *L) {
   bool has_dtype = push_option(L, 3, "dtype", LUA_TNONE);

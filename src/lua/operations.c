@@ -273,7 +273,6 @@ static int run(lua_State *L) {
     raise_misuse(L, "%s got too many arguments", row->operation->name);
   }
   call self;
-  memset(self.few, 0, sizeof self.few);
   self.signature = row;
   self.operands = memset(self.few, 0, sizeof self.few);
   self.count = (size_t)row->operands;

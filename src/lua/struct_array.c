@@ -24,8 +24,7 @@ static int create(lua_State *L, bool svm) {
                    "values: the key %s is not in the list, which starts at index 1 and has no gap",
                    luaL_tolstring(L, -2, NULL));
   lua_settop(L, 3);
-  push_array(L, 1); // to have the collector weigh device memory
-  lua_pop(L, 1);
+  weigh_device_memory(L);
   swcl_struct_array **array = push_object(L, STRUCT_ARRAY, 1);
   CHECK(L, swcl_struct_array_create(check_object(L, 1, DEVICE, "self"),
                                     check_object(L, 3, STRUCT_TYPE, "the type"), count, svm, array,

@@ -51,6 +51,16 @@ double timeout_option(lua_State *L, int index) {
   return lua_tonumber(L, -1);
 }
 
+bool flag_option(lua_State *L, int index, const char *name) {
+  return push_option(L, index, name, LUA_TBOOLEAN) && lua_toboolean(L, -1);
+}
+
+const swcl_scalar *scalar_option(lua_State *L, int index, const char *name, swcl_scalar *scalar) {
+  if (!push_option(L, index, name, LUA_TNONE)) return NULL;
+  *scalar = check_scalar(L, -1, name);
+  return scalar;
+}
+
 lua_Integer check_integer(lua_State *L, int index, const char *what) {
   int is_whole = 0;
   int64_t bits;
