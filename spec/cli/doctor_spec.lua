@@ -76,6 +76,17 @@ describe("switchcl doctor", function()
     assert.matches("^switchcl: runtime: cannot write the report to /nowhere", output)
   end)
 
+  it("reports a limit on the size of files, and keeps the report that it had", function()
+    local path = shell.write(shell.folder() .. "/report.json", "{}")
+    faults.script(([[
+      local thorough = require "switchcl.cli.thorough"
+      faults.host.limit_files(10)
+      require "spec.support.expect".error("runtime", function()
+        thorough.save(%q, { version = "longer than the limit" })
+      end, "File too large")]]):format(path), env)
+    assert.equal("{}", shell.read(path))
+  end)
+
   it("probes one runtime alone, and says so if it will not open", function()
     local output, status = shell.run("switchcl doctor --json --runtime oclgrind")
     assert.equal(0, status)

@@ -16,7 +16,6 @@ local REMEDIES = {
   { "it has no device", "Do as that says, or ignore this runtime if you have no use for it." },
   { "no platform", "Check that its hardware and kernel driver are present." },
   { "the %.icd file", "Write the library's path as the one line of ORIGIN, or remove that file." },
-  { "does not exist", "Install the driver again, or correct or remove ORIGIN." },
   { "cannot open shared object", "Install the missing library, or correct or remove ORIGIN." },
   { "ELF class", "It is for another architecture: install the right one, or remove ORIGIN." },
   { "[Pp]ermission denied", "Give this user the right to read it." },

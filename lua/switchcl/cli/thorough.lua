@@ -1,8 +1,8 @@
 --- What `switchcl doctor --thorough` adds: the conformance checks, and a report to send to us.
 local conformance = require "switchcl.conformance"
-local core = require "switchcl.core"
 local errors = require "switchcl.errors"
 local output = require "switchcl.cli.output"
+local write_report = require "switchcl.write_report"
 
 local thorough = {}
 
@@ -49,32 +49,19 @@ function thorough.examine(device, checks, found, quiet)
     :format(counts.passed, counts.failed, counts.absent))
 end
 
----@param path string
----@param mode "a"|"w"
----@param text string
-local function write(path, mode, text)
-  local file, problem = core.open_file(path, mode)
-  local ok = file ---@type any
-  if file then
-    ok, problem = file:write(text)
-    if ok then ok, problem = file:close() end
-  end
-  if not ok then errors.raise("runtime", "cannot write the report to %s: %s", path, problem) end
-end
-
 --- Finds out before the checks, and not after them, that the report cannot be written.
 ---@param path string? by default a new file in the working directory
 ---@return string path
 function thorough.reserve(path)
   path = path or os.date "switchcl-report-%Y%m%d-%H%M%S.json" --[[@as string]]
-  write(path, "a", "")
+  write_report(path, "", "ab")
   return path
 end
 
 ---@param path string
 ---@param report table
 function thorough.save(path, report)
-  write(path, "w", output.json_text(report) .. "\n")
+  write_report(path, output.json_text(report) .. "\n", "wb")
 end
 
 return thorough

@@ -1,6 +1,6 @@
 --- What a search found, and the reports that it can be written as.
-local core = require "switchcl.core"
 local errors = require "switchcl.errors"
+local write_report = require "switchcl.write_report"
 
 ---@class switchcl.Trial
 ---@field params switchcl.Params
@@ -100,15 +100,7 @@ function Result:save(path)
   if not format then
     errors.raise("argument", "a report's name must end in .txt, .csv, .json or .html, got %s", path)
   end
-  local contents = self:report(format)
-  local fits, reason = core.may_write(contents)
-  if not fits then errors.raise("runtime", "cannot write the report %s: %s", path, reason) end
-  local file, problem = core.open_file(path, "wb")
-  local ok = file
-  if file then ok, problem = file:write(contents) end
-  if file and ok then ok, problem = file:flush() end
-  if file then file:close() end
-  if not ok then errors.raise("runtime", "cannot write the report %s: %s", path, problem) end
+  write_report(path, self:report(format), "wb")
 end
 
 function Result:__tostring()
