@@ -128,6 +128,44 @@ describe("tuning GEMM on PoCL", function()
   end)
 end)
 
+-- No runtime here compiles CLBlast's f16 kernels, so other operations stand in for them.
+describe("tuning f16 on a device with cl_khr_fp16", function()
+  local device
+  lazy_setup(function() device = require("spec.support.profiles").open "uhd" end)
+  lazy_teardown(function() device:close() end)
+  after_each(forget_all)
+
+  it("passes sums that are kept in f16, but not if they lack a term", function()
+    local gemm, product = core.gemm, { m = 4, n = 4, k = 263, dtype = "f16", out = "f16" }
+    local prepare = require "switchcl.tune.gemm.subject"(product).load(device)
+    finally(function() core.gemm = gemm end)
+    local candidate, add = prepare { kernel = "clblast" }, cl.elementwise "c = c + x * y"
+    local function add_terms(first, last)
+      function core.gemm(a, b, options)
+        if first == 1 then options.c:assign(0) end
+        for p = first, last do add { c = options.c, x = a:slice({}, { p, p }), y = b[p] } end
+      end
+      candidate.launch()
+      return candidate.check()
+    end
+    expect.text(add_terms(1, product.k - 1), "elements are wrong")
+    assert.is_nil(add_terms(product.k, product.k))
+  end)
+
+  it("never makes CLBlast the default, however fast it is", function()
+    for _, probe in ipairs { "vector-arrays", "odd-unroll" } do device:set_verdict(probe, true) end
+    local stubs = { stub(Session, "try", { time = 1 }),
+      stub(Session, "duel", { wins = true, time = 1 }),
+      stub(require "switchcl.tune.gemm.clblast", "tune", {}) }
+    finally(function() for _, one in ipairs(stubs) do one:revert() end end)
+    local function becomes_default(dtype)
+      return cl.tune_gemm { device = device, dtype = dtype, shape = { 8, 8, 8 },
+        backend = "clblast", progress = false }[1].is_default
+    end
+    assert.same({ true, false }, { becomes_default "f32", becomes_default "f16" })
+  end)
+end)
+
 describe("CLBlast's parameters", function()
   local XGEMM = plans.parse("GEMMK=0 KREG=1 KWG=16 KWI=2 MDIMA=4 MDIMC=4 MWG=16 NDIMB=4 NDIMC=4 "
     .. "NWG=16 SA=1 SB=1 STRM=0 STRN=0 VWM=2 VWN=2 XGEMM_MIN_INDIRECT_SIZE=0")

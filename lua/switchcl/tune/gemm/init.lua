@@ -95,11 +95,13 @@ local function store(session, product, filed_as, record, time)
   return records.save(session.device, record, time)
 end
 
---- With no record of its own, "auto" follows the native back end.
+--- With no record of its own, "auto" follows the native back end. CLBlast's sums in f16 are far
+--- less accurate, so only a product that asks for CLBlast gets them.
 ---@param session switchcl.GemmSession
 ---@param product switchcl.Product
 ---@param kernel string
 local function offer_as_default(session, product, kernel)
+  if product.dtype == "f16" and kernel:find "^clblast" then return end
   local holder = assert(session:explain(product, {})).kernel
   local duel = session:duel(product, kernel, holder)
   if not duel.wins then return end

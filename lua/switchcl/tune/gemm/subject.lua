@@ -5,8 +5,21 @@ local core = require "switchcl.core"
 local errors = require "switchcl.errors"
 local operands = require "switchcl.tune.gemm.operands"
 
---- The right answer is today's native kernel's, which the host checks at some elements. The inputs
---- are positive, so an element's error is bounded by a share of the element itself.
+--- Inputs are positive, so that an element's error is bounded by a share of the element itself.
+--- Where CLBlast may keep the sums in f16, they are -1, 0 or 1 instead, which it adds exactly.
+---@param device switchcl.Device
+---@param product switchcl.Product
+---@param shape integer[]
+---@param seed integer
+---@return switchcl.Array
+local function make_input(device, product, shape, seed)
+  if product.out == "f16" and device.fp16 then
+    return device:integers(shape, -1, 1, "i8", seed):cast(product.dtype)
+  end
+  return device:random(shape, product.dtype, seed)
+end
+
+--- The right answer is today's native kernel's, which the host checks at some elements.
 ---@param product switchcl.Product
 ---@param a switchcl.Array
 ---@param b switchcl.Array
@@ -35,8 +48,8 @@ return function(product)
   local test
   return {
     load = function(device)
-      local a = device:random(operands.shape(product, product.m, product.k), product.dtype, 1)
-      local b = device:random(operands.shape(product, product.k, product.n), product.dtype, 2)
+      local a = make_input(device, product, operands.shape(product, product.m, product.k), 1)
+      local b = make_input(device, product, operands.shape(product, product.k, product.n), 2)
       local c = device:empty(operands.shape(product, product.m, product.n), product.out)
       local before = product.scaled and device:random(c.shape, product.out, 3) or 0 / 0
       local function reset() c:assign(before) end
