@@ -178,6 +178,43 @@ describe("a journal", function()
     end)
   end)
 
+  describe("whose check changes", function()
+    local device, path
+    before_each(function()
+      device, path = devices.shared("oclgrind", true), shell.folder() .. "/j"
+    end)
+
+    -- Adds 1 to `x`, and gives the number of trials resumed and the status of the only one.
+    local function add_one(x, changes)
+      changes.device, changes.journal, changes.jobs, changes.progress = device, path, 1, false
+      changes.source, changes.kernel = "kernel void add(global float *x) { *x += A; }", "add"
+      changes.params, changes.launch = { A = { 1 } }, { global = 1 }
+      changes.args = { device:array { x } }
+      local result = cl.tune(changes)
+      return result.resumed .. " " .. result.trials[1].status
+    end
+
+    it("repeats its trials for another tolerance", function()
+      local function within(limit)
+        return add_one(1, { expect = { { 2.5 } }, tolerance = { absolute = limit } })
+      end
+      assert.same({ "0 ok", "0 wrong", "1 wrong" }, { within(1), within(0.1), within(0.1) })
+    end)
+
+    it("repeats them for another reference", function()
+      local function against(A, source)
+        return add_one(1, { reference = { params = { A = A }, source = source } })
+      end
+      assert.same({ "0 wrong", "0 ok", "0 wrong" },
+        { against(2), against(1), against(1, "kernel void add(global float *x) { *x = 9; }") })
+    end)
+
+    it("repeats them for other expected values, unless the input is another too", function()
+      local function from(x, wanted) return add_one(x, { expect = { device:array { wanted } } }) end
+      assert.same({ "0 wrong", "0 ok", "1 ok" }, { from(1, 3), from(1, 2), from(7, 8) })
+    end)
+  end)
+
   it("notices a change in an included header, but not in how it was saved", function()
     local folder = shell.folder()
     local changes = { source = '#include "own.h"\n' .. support.SOURCE, include = { folder },

@@ -40,6 +40,26 @@ describe("switchcl tune PROBLEM.json", function()
     assert.equal(journal, shell.read(stem .. ".jsonl"))
   end)
 
+  it("counts the making of its arrays against the budget", function()
+    local core, output = require "switchcl.core", require "switchcl.cli.output"
+    local now, delay = core.now, 0
+    local clock = stub(core, "now", function() return now() + delay end)
+    local printer = stub(output, "json")
+    package.loaded["switchcl.tune.t1"] = function(...)
+      delay = 1000
+      return read_problem(...)
+    end
+    finally(function()
+      package.loaded["switchcl.tune.t1"] = read_problem
+      clock:revert()
+      printer:revert()
+    end)
+    assert.equal(0, require "switchcl.cli" { "tune", PROBLEM, "--runtime=oclgrind", "--jobs=1",
+      "--budget=600", "--json" })
+    local summary = printer.calls[1].vals[1]
+    assert.same({ 1, true }, { summary.trials, summary.seconds >= 1000 })
+  end)
+
   it("fails if no trial is ok, and says what it did not take from the file", function()
     local output, status = run(write(function(kernel, problem)
       kernel.KernelName, kernel.ReferenceArguments, problem.Search.Name = "other", nil, "MCMC"

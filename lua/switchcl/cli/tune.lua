@@ -61,6 +61,7 @@ local function tune_problem(options, keep)
   for _, name in ipairs { "dtype", "out", "math", "shape", "batch", "backend", "all" } do
     if options[name] then errors.raise("argument", "--%s does not apply to a problem", name) end
   end
+  local began = core.now() -- making the problem's arrays can take much of the budget
   local given, remarks = require "switchcl.tune.t1"(options.action,
     function() return keep(open(options)) end,
     { budget = (options.budget or options.trials)
@@ -68,7 +69,7 @@ local function tune_problem(options, keep)
       timeout = options.timeout, strategy = options.strategy, seed = options.seed,
       jobs = options.jobs, journal = options.journal })
   for _, remark in ipairs(remarks) do io.stderr:write(remark, "\n") end
-  local search = cl.tune(given)
+  local search = require "switchcl.tune"(given, cl.device, began)
   local summary = summarize(search)
   summary.checked = search.checked
   if options.json then output.json(summary) else output.line(tostring(search)) end
@@ -251,8 +252,9 @@ return {
     parser:option("--strategy", "exhaustive, random, annealing, bayesian or forest.")
     parser:option("--seed", "For the strategy."):convert(tonumber)
     parser:option("--jobs", "Kernels to compile at once."):convert(tonumber)
-    parser:option("--journal", "Keep journals in files that start so."):argname "<prefix>"
-    parser:option("--report", "Write HTML, CSV and T4 files that start so."):argname "<prefix>"
+    parser:option("--journal", "A problem's journal, or the prefix of GEMM's journals.")
+      :argname "<path>"
+    parser:option("--report", "The prefix of HTML, CSV and T4 reports."):argname "<prefix>"
     parser:flag("--all", "Forget every record.")
     parser:flag("--json", "Print JSON.")
   end,

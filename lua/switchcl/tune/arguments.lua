@@ -86,6 +86,15 @@ function Arguments.resolve(args, params)
   return list
 end
 
+--- The sizes that the option `launch` gives for a configuration.
+---@param launch table|function
+---@param params switchcl.Params
+---@return table
+function Arguments.range(launch, params)
+  if type(launch) == "function" then return launch(params) end
+  return launch
+end
+
 --- Types, sizes and scalars, for a journal. Elements are left out, so that a script whose input is
 --- random can resume.
 ---@param args any[]|function

@@ -74,7 +74,7 @@ local function bytes_of(expected, snapshot, position, scratch)
   local bytes = Arguments.is_array(expected) and expected:to_bytes() or expected
   if type(bytes) ~= "string" or #bytes ~= #snapshot.bytes then
     errors.raise("argument", "expect[%d] must be an array, a table or bytes that hold %s %s",
-      position, table.concat(snapshot.shape, "x"), snapshot.dtype)
+      position, snapshot.shape[1] and table.concat(snapshot.shape, "x") or 1, snapshot.dtype)
   end
   return bytes
 end

@@ -5,6 +5,7 @@ local Worker = require "switchcl.tune.worker"
 local compat = require "switchcl.compat"
 local core = require "switchcl.core"
 local errors = require "switchcl.errors"
+local identity = require "switchcl.tune.identity"
 local kernel_subject = require "switchcl.tune.kernel"
 local options = require "switchcl.tune.options"
 local search = require "switchcl.tune.search"
@@ -125,14 +126,16 @@ end
 
 ---@param given switchcl.TuneOptions
 ---@param default_device fun(): switchcl.Device
+---@param began number? when the budget started, by core.now, if that was before this call
 ---@return switchcl.TuneResult
-return function(given, default_device)
+return function(given, default_device, began)
   local plan = options.read(given, TYPES, "tune", default_device)
-  plan.began = core.now()
+  plan.began = began or core.now()
   check_rest(given)
   local further, due = further_sizes(given), plan.began + (plan.budget.seconds or math.huge)
+  local listed_by = math.max(due, core.now() + GRACE)
   plan.start, plan.space = {}, Space.new(given.params, given.where, function(has_one)
-    return core.now() > math.max(due, plan.began + GRACE) + (has_one and 0 or plan.timeout)
+    return core.now() > listed_by + (has_one and 0 or plan.timeout)
   end)
   for i, params in ipairs(given.start or {}) do
     plan.start[i] = type(params) == "table" and plan.space:point(params)
@@ -143,8 +146,8 @@ return function(given, default_device)
     local ahead = keep(Ahead.new(worker.opening, plan.jobs))
     local subject = keep(kernel_subject(given, further, worker.opening))
     worker:use(subject)
-    plan.worker, plan.ahead, plan.identity = worker, ahead, subject.identity
-    plan.launch_of = subject.launch_of
+    plan.worker, plan.ahead, plan.identity = worker, ahead, identity.search(given, further)
+    plan.launch_of, plan.check = subject.launch_of, plan.journal and identity.check(given, further)
     plan.title = text.clean(given.kernel, 200)
     plan.checked = (given.expect or given.reference) ~= nil
     function plan.configure(params) return params end

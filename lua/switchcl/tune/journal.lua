@@ -11,7 +11,7 @@ local FORMAT, VERSION = "switchcl journal", 1
 local MAX_BYTES, MAX_LINE, MAX_BRACKETS = 256 * 2 ^ 20, 2 ^ 20, 2100
 local ORDER = { "format", "version", "identity", "batch", "params", "status", "time", "reason",
   "point", "launch", "samples", "build_time", "elapsed", "date", "finalists", "revised",
-  "partly_checked", "unconfirmed" }
+  "partly_checked", "unconfirmed", "check", "rules", "inputs", "expected" }
 local STATUSES = { ok = true, build = true, launch = true, crash = true, timeout = true,
   wrong = true }
 

@@ -4,12 +4,10 @@ local check = require "switchcl.tune.check"
 local compat = require "switchcl.compat"
 local core = require "switchcl.core"
 local errors = require "switchcl.errors"
+local identity = require "switchcl.tune.identity"
 local text = require "switchcl.tune.text"
 
-local MAX_INCLUDES = 256
-
 ---@class switchcl.KernelSubject: switchcl.Subject
----@field identity table<string, string>
 ---@field build_options fun(params: switchcl.Params): table
 ---@field launch_of fun(params: switchcl.Params): string? nil if `launch` gives none
 ---@field close fun()
@@ -23,52 +21,6 @@ local function build_options(given, params)
     for name, value in pairs(set) do defines[name] = value end
   end
   return { defines = defines, include = given.include, options = given.options, name = given.name }
-end
-
----@param launch table|function
----@param params switchcl.Params
----@return table
-local function range_of(launch, params)
-  if type(launch) == "function" then return launch(params) end
-  return launch
-end
-
---- "global 64x2 group 8x1". Nil for a range so malformed that it has no sizes.
----@param range any
----@return string?
-local function describe_range(range)
-  local words = {}
-  for _, name in ipairs(type(range) == "table" and { "global", "group", "offset" } or {}) do
-    local given, sizes = range[name], {}
-    for i, size in ipairs(type(given) == "table" and given or { given }) do
-      sizes[i] = type(size) == "number" and text.value(size) or "?"
-    end
-    words[#words + 1] = sizes[1] and name .. " " .. table.concat(sizes, "x")
-  end
-  return words[1] and table.concat(words, " ")
-end
-
---- A checksum of the source, its options, and the headers that it names.
----@param given switchcl.TuneOptions
----@return string
-local function fingerprint(given)
-  local include = type(given.include) == "table" and given.include or { given.include }
-  local texts, seen = { given.source }, {}
-  local folders = { given.name and given.name:match "^(.*)[/\\]" or "." }
-  for i, source in ipairs(texts) do -- the list grows
-    texts[i] = source:gsub("^\239\187\191", ""):gsub("\r\n?", "\n") -- as the compiler gets it
-    for header in source:gmatch '#%s*include%s*["<]([^">\n]+)' do
-      for _, folder in ipairs { folders[i], compat.unpack(include --[[@as string[] ]]) } do
-        local path = header:find "^/" and header or ("%s/%s"):format(folder, header)
-        local file = not seen[path] and #texts <= MAX_INCLUDES and core.open_file(path, "rb")
-        local contents = file and file:read(16 * 2 ^ 20)
-        if file then file:close() end
-        if contents then texts[#texts + 1], folders[#texts + 1] = contents, path:match "^(.*)/" end
-        seen[path] = true
-      end
-    end
-  end
-  return core.checksum(text.literal { texts, given.defines, given.options })
 end
 
 ---@param device switchcl.Device
@@ -97,7 +49,7 @@ local function run_reference(given, fixed, device)
     local copies = arguments:copy_to(device)
     local kernel = build(device, reference.source or given.source, reference.kernel or given.kernel,
       build_options(given, params))
-    kernel(range_of(reference.launch or given.launch, params), compat.unpack(copies.values))
+    kernel(Arguments.range(reference.launch or given.launch, params), compat.unpack(copies.values))
     for position, before in pairs(arguments.arrays) do
       local bytes = copies.values[position]:to_bytes()
       results[position] = bytes ~= before.bytes
@@ -166,7 +118,7 @@ local function loader(given, scratch, note)
     return function(params)
       local range, judge
       local copies, message, kind = errors.attempt(function()
-        range = range_of(given.launch, params)
+        range = Arguments.range(given.launch, params)
         local args = Arguments.resolve(given.args, params)
         if note then note(params, range, args) end
         local arguments = Arguments.new(args, fixed.seen)
@@ -182,36 +134,6 @@ local function loader(given, scratch, note)
         function() return judge and judge(copies.values, params) end)
     end
   end
-end
-
---- What the functions in `check_at` give for a configuration, which the identity cannot hold.
----@param further switchcl.TuneOptions[]
----@param params switchcl.Params
----@return string
-local function describe_further(further, params)
-  local sizes = {}
-  for i, other in ipairs(further) do
-    sizes[i] = errors.attempt(function()
-      return { describe_range(range_of(other.launch, params)),
-        Arguments.describe(Arguments.resolve(other.args, params)) }
-    end) or false
-  end
-  return sizes[1] ~= nil and ", check_at " .. core.checksum(text.literal(sizes)) or ""
-end
-
---- What a journal must find unchanged.
----@param given switchcl.TuneOptions
----@param further switchcl.TuneOptions[]
----@return table<string, string>
-local function identity_of(given, further)
-  local checks, sizes = (given.expect or given.reference) and "checked" or "not checked", {}
-  for i, other in ipairs(further) do
-    sizes[i] = { Arguments.describe(other.args), other.defines, describe_range(other.launch) }
-  end
-  return { source = fingerprint(given), kernel = given.kernel,
-    ["input size"] = Arguments.describe(given.args),
-    check = "results " .. checks
-      .. (sizes[1] and ", with check_at " .. core.checksum(text.literal(sizes)) or "") }
 end
 
 ---@param given switchcl.TuneOptions
@@ -230,11 +152,7 @@ return function(given, further, opening)
 
   local launches = {} -- of the configurations that have run, so that `launch` is not asked again
   local function note(params, range, args)
-    local launch = describe_range(range)
-    if launch and Arguments.vary(given.args) then
-      launch = ("%s with %s"):format(launch, text.clean(Arguments.describe(args), 1000))
-    end
-    launches[text.literal(params)] = launch and launch .. describe_further(further, params) or false
+    launches[text.literal(params)] = identity.launch(given, further, params, range, args) or false
   end
 
   local loaders = {}
@@ -244,14 +162,13 @@ return function(given, further, opening)
     for i, other in ipairs(further) do loaders[i] = loader(other, scratch) end
   end)
   return {
-    identity = identity_of(given, further),
     close = close,
     build_options = function(params) return build_options(given, params) end,
     launch_of = function(params)
       local key = text.literal(params)
       if launches[key] == nil then
         pcall(function()
-          note(params, range_of(given.launch, params), Arguments.resolve(given.args, params))
+          note(params, Arguments.range(given.launch, params), Arguments.resolve(given.args, params))
         end)
       end
       return launches[key] or nil

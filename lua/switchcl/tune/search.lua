@@ -7,6 +7,7 @@ local Worker = require "switchcl.tune.worker"
 local compat = require "switchcl.compat"
 local core = require "switchcl.core"
 local generator = require "switchcl.tune.random"
+local is_same_check = require("switchcl.tune.identity").is_same_check
 local strategies = require "switchcl.tune.strategy"
 local text = require "switchcl.tune.text"
 local timing = require "switchcl.timing"
@@ -25,6 +26,7 @@ local GRACE = 0.25 -- seconds for drawing the first batch, however short the bud
 ---@field configure fun(params: switchcl.Params): any gives the worker's configuration
 ---@field compile fun(configurations: any[], within: number): table<integer, switchcl.Outcome>
 ---@field launch_of (fun(params: switchcl.Params): string?)? must be the same for a trial to count
+---@field check switchcl.CheckIdentity? how its trials are judged
 ---@field began number? when the budget started, if that was earlier
 ---@field identity table<string, string>
 ---@field checked boolean
@@ -129,7 +131,7 @@ function Search:entry(point, outcome)
   local params, launch_of = self.plan.space:params(point), self.plan.launch_of
   return {
     params = params, point = point, launch = launch_of and launch_of(params),
-    status = outcome.status,
+    check = self.plan.check, status = outcome.status,
     reason = outcome.reason, time = outcome.time, samples = outcome.samples,
     build_time = outcome.build_time, elapsed = self:elapsed(), date = os.date "!%Y-%m-%dT%H:%M:%SZ",
     revised = self.by_key[self.plan.space.key(point)] and true,
@@ -260,8 +262,8 @@ function Search:settle()
   end
 end
 
---- False for an entry of the journal that `where` now refuses, that had another launch or failed
---- for lack of one, or whose failure may not have been its own.
+--- False for an entry of the journal that `where` now refuses, that had another check, that had
+--- another launch or failed for lack of one, or whose failure may not have been its own.
 ---@param plan switchcl.SearchPlan
 ---@param entry table
 ---@return boolean
@@ -269,6 +271,7 @@ local function still_holds(plan, entry)
   for _, line in ipairs(entry.finalists or { entry }) do
     if line.unconfirmed or Worker.was_killed(line) then return false end
     if not plan.space:allows(line.point) then return false end
+    if not is_same_check(line.check, plan.check) then return false end
     local launch = (line.launch or line.reason) and plan.launch_of
       and plan.launch_of(plan.space:params(line.point))
     if launch and launch ~= line.launch then return false end

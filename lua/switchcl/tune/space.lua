@@ -19,7 +19,7 @@ local MAX_PARAMETERS, MAX_VALUES = 64, 65536
 ---@field listed switchcl.Point[]? every valid point, unless time ran out first
 ---@field example switchcl.Point a valid one
 ---@field where (fun(params: switchcl.Params): any)?
-local Space = {}
+local Space = { MAX_PARAMETERS = MAX_PARAMETERS }
 Space.__index = Space
 
 ---@param point switchcl.Point

@@ -7,7 +7,7 @@ local read_file = require "switchcl.read_file"
 local text = require "switchcl.tune.text"
 
 local MAX_SOURCE_MEBIBYTES = 32
-local MAX_PARAMETERS, MAX_CONDITIONS, MAX_COUNTED = 64, 256, 1e6
+local MAX_CONDITIONS, MAX_COUNTED = 256, 1e6
 local AXES = { "X", "Y", "Z" }
 local LANGUAGES = { OpenCL = true, CUDA = false, HIP = false, Vulkan = false, Hypertuner = false }
 local BUDGETS = { TuningDuration = "seconds", ConfigurationCount = "trials",
@@ -46,7 +46,7 @@ end
 local function read_parameters(list)
   local params = {}
   if #list:as "array" == 0 then list:fail("argument", "is empty") end
-  for _, field in ipairs(at_most(list, MAX_PARAMETERS)) do
+  for _, field in ipairs(at_most(list, Space.MAX_PARAMETERS)) do
     local name, source, kind = field:get "Name", field:get "Values", field:get "Type"
     local convert, values = kind:choice(TYPES), source:expression { once = true }({})
     if params[name:as "string"] then name:fail("argument", "repeats '%s'", name.value) end
