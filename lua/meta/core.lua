@@ -86,7 +86,7 @@
 ---@field closed boolean
 local Device = {}
 
----@param values table|switchcl.Scalar
+---@param values table|switchcl.Scalar|boolean
 ---@param dtype switchcl.Dtype?
 ---@return switchcl.Array
 function Device:array(values, dtype) end
@@ -232,7 +232,7 @@ local Array = {}
 ---@return switchcl.Array
 function Array:to(device) end
 
----@param source switchcl.Operand|string|table
+---@param source switchcl.Operand|string|table|switchcl.HostMemory
 ---@return switchcl.Array self
 function Array:assign(source) end
 

@@ -1,0 +1,39 @@
+---@meta
+--- The methods of the default device, as functions of the module. See docs/lua.md.
+
+---@alias switchcl.Filler fun(shape: switchcl.Shape, dtype: switchcl.Dtype?): switchcl.Array
+---@alias switchcl.Builder fun(source: string,
+---  options: switchcl.BuildOptions?): switchcl.Program?, string?, switchcl.Kind?
+
+---@class switchcl
+---@field array fun(values: table|switchcl.Scalar|boolean, dtype: switchcl.Dtype?): switchcl.Array
+---@field empty switchcl.Filler
+---@field zeros switchcl.Filler
+---@field ones switchcl.Filler
+---@field eye switchcl.Filler
+---@field full fun(shape: switchcl.Shape, value: switchcl.Scalar|boolean,
+---  dtype: switchcl.Dtype?): switchcl.Array
+---@field range fun(first: number, last: number, step: number|switchcl.Dtype|nil,
+---  dtype: switchcl.Dtype?): switchcl.Array
+---@field linspace fun(first: switchcl.Scalar, last: switchcl.Scalar, count: integer,
+---  dtype: switchcl.Dtype?): switchcl.Array
+---@field random fun(shape: switchcl.Shape, dtype: switchcl.Dtype?, seed: integer?): switchcl.Array
+---@field normal fun(shape: switchcl.Shape, dtype: switchcl.Dtype?, seed: integer?,
+---  options: { fast: boolean? }?): switchcl.Array
+---@field integers fun(shape: switchcl.Shape, low: switchcl.Scalar, high: switchcl.Scalar,
+---  dtype: switchcl.Dtype?, seed: integer?): switchcl.Array
+---@field permutation fun(count: integer, dtype: switchcl.Dtype?, seed: integer?): switchcl.Array
+---@field from_bytes fun(bytes: string|switchcl.HostMemory, shape: switchcl.Shape,
+---  dtype: switchcl.Dtype?): switchcl.Array
+---@field load fun(path: string): switchcl.Array
+---@field load_arrays fun(path: string,
+---  names: string[]?): table<string, switchcl.Array>, switchcl.Metadata
+---@field structs fun(values: integer|table[], type: switchcl.Struct): switchcl.StructArray
+---@field svm fun(shape: switchcl.Shape|table[], type: switchcl.Dtype|switchcl.Struct|nil): any
+---@field build switchcl.Builder
+---@field compile switchcl.Builder
+---@field link fun(objects: switchcl.Program[],
+---  options: { options: string?, timeout: number? }?): switchcl.Program?, string?, switchcl.Kind?
+---@field image fun(pixels: switchcl.Array|switchcl.Shape,
+---  options: switchcl.ImageOptions?): switchcl.Image
+---@field sampler fun(options: switchcl.SamplerOptions?): switchcl.Sampler
