@@ -89,6 +89,11 @@ describe("ranges and random numbers", function()
     same_both_ways(dev, function() return dev:permutation(20, "i64", 1) end)
   end)
 
+  it("give permutations that start at any number, from C", function()
+    assert.same({ "same, mean -296\nsame, mean 4\nsame, mean 304\n", 0 },
+      { shell.host "permutations" })
+  end)
+
   it("space numbers evenly, as NumPy's linspace does", function()
     assert.same({ 0, 0.25, 0.5, 0.75, 1 }, dev:linspace(0, 1, 5):to_table())
     assert.same({ 2 }, dev:linspace(2, 3, 1):to_table())

@@ -299,11 +299,13 @@ static swcl_status launch_permutation(const swcl_array *dense, const void *conte
   const swcl_call call = {&(swcl_operation){.name = "argsort", .result_count = 1},
                           &(swcl_operand){&keys, NULL},
                           1,
-                          {.origin = self->first}};
+                          {0}};
   SWCL_TRY(swcl_array_make(swcl_device_of(dense), SWCL_U64, 1, flat.layout.shape, &keys, error));
   swcl_status status = launch_uniform(&keys, &self->start, error);
   if (status == SWCL_OK) status = swcl_run_argsort(&call, &order, error);
-  if (status == SWCL_OK) status = swcl_array_set(&flat, order, error);
+  const swcl_operand terms[] = {{order, NULL},
+                                {NULL, &(swcl_scalar){SWCL_SIGNED, .integer = self->first}}};
+  if (status == SWCL_OK) status = swcl_apply("add", terms, 2, &flat, NULL, error);
   swcl_array_release(order);
   swcl_buffer_release(keys.buffer);
   return status;
