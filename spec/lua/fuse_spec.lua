@@ -121,10 +121,16 @@ describe("a fused function", function()
     assert.same({ { 0, 40 }, { 30, 40 } }, { to:to_table(), from:to_table() })
   end)
 
-  it("compares an integer with a fraction as it does unfused, even beside an f64", function()
-    local function f(whole, wide) return whole:gt(16777216.5), wide + 1 end
-    local whole, wide = device:array({ 16777217 }, "i32"), device:array({ 1 }, "f64")
-    assert.same(f(whole, wide):to_table(), cl.fuse(f)(whole, wide):to_table())
+  it("takes the precision that it has unfused, even beside an f64", function()
+    local whole, single = device:array({ 16777217 }, "i32"), device:array { 1 }
+    for _, step in ipairs {
+      function(i) return i:gt(16777216.5) end,
+      function(i) return i % 2.5 end,
+      function(_, x) return x:gt(0):gt(1 - 1e-10) end,
+      function(_, x) return cl.where(x, 0.1, 2.5) end,
+    } do
+      agrees(function(i, x, wide) return step(i, x), wide + 1 end, whole, single, single:f64())
+    end
   end)
 
   it("follows a shape that depends on values", function()
@@ -154,6 +160,7 @@ describe("a fused function", function()
   it("raises the errors that it would unfused", function()
     refuses("do not broadcast", function(a) return a + a:t() end, matrix())
     refuses("there is no axis 3", function(a) return a:sum(3) end, matrix())
+    refuses("list of integers", function(a) return a:sum { 2, keep = true } end, matrix())
     refuses("band does not take real numbers", function(a) return a:band(1) end, matrix())
     refuses("300", function(a) return a + 300 end, matrix "u8")
   end)

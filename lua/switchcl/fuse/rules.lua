@@ -44,17 +44,33 @@ local function dtype_of(name, operands)
   return known_dtypes[key]
 end
 
---- An expression keeps 16-bit floats in f32, and beside any f64 makes f64 of integers.
+--- An expression keeps 16-bit floats in f32.
 ---@param text string
+---@param dtype switchcl.Dtype
+---@return string
+local function rounded(text, dtype)
+  return (dtype == "f16" or dtype == "bf16") and ("%s(%s)"):format(dtype, text) or text
+end
+
+---@param operand any
+---@return boolean
+local function is_whole(operand)
+  return piece.is_value(operand) and not operand.dtype:find "^b?[fc]"
+end
+
+--- Beside an f64 elsewhere in a piece, integers and numbers would become f64 where they become f32
+--- by themselves. So the text says which.
+---@param name string
 ---@param dtype switchcl.Dtype
 ---@param operands any[]
 ---@return string
-local function rounded(text, dtype, operands)
-  local differs = dtype == "f16" or dtype == "bf16"
-  for _, operand in ipairs((dtype == "f32" or dtype == "c64") and operands or {}) do
-    differs = differs or piece.is_value(operand) and operand.dtype ~= dtype
+local function call_text(name, dtype, operands)
+  local is_single, places = dtype == "f32" or dtype == "c64", {}
+  if is_single and name == "where" then return dtype .. "(where(%s, %s, %s))" end
+  for i, operand in ipairs(operands) do
+    places[i] = is_single and is_whole(operand) and "f32(%s)" or "%s"
   end
-  return differs and ("%s(%s)"):format(dtype, text) or text
+  return rounded(("%s(%s)"):format(name, table.concat(places, ", ")), dtype)
 end
 
 ---@param operands any[]
@@ -82,9 +98,8 @@ end
 local function mixes_integers_with_floats(operands)
   local integers, floats = false, false
   for _, operand in ipairs(operands) do
-    local dtype = piece.is_value(operand) and operand.dtype or ""
-    integers = integers or dtype:find "^[iu]" ~= nil
-    floats = floats or dtype:find "^b?[fc]" ~= nil or compat.number_type(operand) == "float"
+    integers = integers or is_whole(operand)
+    floats = floats or compat.number_type(operand) == "float"
   end
   return integers and floats
 end
@@ -107,13 +122,13 @@ function rules.elementwise(name, arguments)
   if not shape then return nil end
   local dtype, unfused = dtype_of(name, operands), core.functions[name]
   if dtype == "bool" and mixes_integers_with_floats(operands) then return nil end
-  local text = ("%s(%s%%s)"):format(name, ("%s, "):rep(#operands - 1))
+  local text = call_text(name, dtype, operands)
   -- A square is far quicker if the compiler can see that it is one.
   if name == "pow" and operands[2] == 2 and IS_WORKING[operands[1].dtype] then
     text, operands, unfused = "pow(%s, 2)", { operands[1] }, function(a) return a ^ 2 end
   end
   return setmetatable({ device = device, dtype = dtype, shape = shape, operands = operands,
-    format = rounded(text, dtype, operands), unfused = unfused }, piece.VALUE)
+    format = text, unfused = unfused }, piece.VALUE)
 end
 
 ---@param name string
@@ -123,7 +138,7 @@ end
 local function row_options(name, given, rank)
   local options = type(given) == "table" and #given == 0 and given or { axis = given }
   local axis, keep, ddof = options.axis, options.keep, options.ddof
-  if type(axis) == "table" and #axis == 1 then axis = axis[1] end
+  if type(axis) == "table" and next(axis) == 1 and next(axis, 1) == nil then axis = axis[1] end
   if axis == nil and rank == 1 and (keep or name == "softmax") then axis = 1 end
   local is_valid = {
     axis = true,
@@ -160,7 +175,7 @@ function rules.fold(name, arguments)
   shape[#shape] = is_softmax and length or 1
   local kept = { axis = -1, keep = not is_softmax or nil, ddof = ddof }
   return setmetatable({ device = operand.device, dtype = dtype, shape = shape, operands = operands,
-    format = rounded(text, dtype, operands), folds = FOLDS[name], length = length,
+    format = rounded(text, dtype), folds = FOLDS[name], length = length,
     unfused = function(array) return core.functions[name](array, kept) end }, piece.VALUE),
     not (is_softmax or options.keep)
 end
