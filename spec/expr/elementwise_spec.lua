@@ -88,6 +88,19 @@ devices.each(function(label, device)
   end)
 end, { "pocl", "rusticl" })
 
+it("complex functions reach NumPy's limits at infinity", function()
+  local INF, RIGHT = math.huge, math.pi / 2
+  local limits = cl.elementwise "p = asin(a)  q = acos(b)  r = atan(a)  s = tanh(b)  t = c ^ 2"
+  local function of(re, im) return dev:array({ { re = re, im = im } }, "c64") end
+  local got = { limits { a = of(INF, 0), b = of(INF, INF), c = of(1e20, 0) } }
+  for i, wanted in ipairs { { RIGHT, INF }, { RIGHT / 2, -INF }, { RIGHT, 0 }, { 1, 0 },
+    { INF, 0 } } do
+    local z = got[i]:get(1)
+    assert(z.re == wanted[1] or math.abs(z.re - wanted[1]) < 1e-6, i .. ": " .. z.re)
+    assert.equal(wanted[2], z.im, i)
+  end
+end)
+
 describe("an expression", function()
   it("takes its variables by name or in order, and returns its outputs", function()
     local step, y = cl.elementwise "y = a * x + y", dev:ones { 2, 3 }

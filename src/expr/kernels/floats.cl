@@ -77,12 +77,14 @@ INLINE C F(complex_log1p)(C z) {
   return (C)(log1p(z.x * (2 + z.x) + z.y * z.y) / 2, atan2(z.y, 1 + z.x));
 }
 
-// Small whole powers are multiplied out, which keeps (1 + i)^2 exact.
+// Small whole powers are multiplied out, which keeps (1 + i)^2 exact. The first factor is not
+// multiplied by 1, whose imaginary 0 would make NaN of an infinite part.
 INLINE C F(complex_pow)(C base, C exponent) {
   if (exponent.y == 0 && fabs(exponent.x) <= 128 && exponent.x == trunc(exponent.x)) {
     C power = (C)(1, 0);
-    for (int n = (int)fabs(exponent.x); n; n >>= 1, base = F(complex_mul)(base, base))
-      if (n & 1) power = F(complex_mul)(power, base);
+    const int n = (int)fabs(exponent.x);
+    for (int bit = 1; bit <= n; bit *= 2, base = F(complex_mul)(base, base))
+      if (n & bit) power = n & (bit - 1) ? F(complex_mul)(power, base) : base;
     return exponent.x < 0 ? F(complex_div)((C)(1, 0), power) : power;
   }
   if (base.x == 0 && base.y == 0 && exponent.x > 0) return (C)0;
@@ -99,20 +101,22 @@ INLINE C F(complex_cosh)(C z) {
 
 // This and the inverses follow Kahan, "Branch cuts for complex elementary functions" (1987).
 INLINE C F(complex_tanh)(C z) {
-  if (fabs(z.x) > 20) return (C)(copysign((R)1, z.x), 2 * sin(2 * z.y) * exp(-2 * fabs(z.x)));
+  if (fabs(z.x) > 20)
+    return (C)(copysign((R)1, z.x), isinf(z.x) ? 0 : 4 * sin(z.y) * cos(z.y) * exp(-2 * fabs(z.x)));
   R tangent = tan(z.y), beta = 1 + tangent * tangent, s = sinh(z.x);
   return (C)(beta * sqrt(1 + s * s) * s, tangent) / (1 + beta * s * s);
 }
 
 INLINE C F(complex_asin)(C z) {
   C below = F(complex_sqrt)((C)(1 - z.x, -z.y)), above = F(complex_sqrt)((C)(1 + z.x, z.y));
-  return (C)(atan2(z.x, below.x * above.x - below.y * above.y),
+  return (C)(atan2(z.x, isinf(z.x) ? fabs(z.y) : below.x * above.x - below.y * above.y),
              asinh(below.x * above.y - below.y * above.x));
 }
 
 INLINE C F(complex_acos)(C z) {
   C below = F(complex_sqrt)((C)(1 - z.x, -z.y)), above = F(complex_sqrt)((C)(1 + z.x, z.y));
-  return (C)(2 * atan2(below.x, above.x), asinh(above.x * below.y - above.y * below.x));
+  return (C)(isinf(z.y) ? atan2(fabs(z.y), z.x) : 2 * atan2(below.x, above.x),
+             asinh(above.x * below.y - above.y * below.x));
 }
 
 INLINE C F(complex_acosh)(C z) {
@@ -120,7 +124,10 @@ INLINE C F(complex_acosh)(C z) {
   return (C)(fabs(angle.y), copysign(angle.x, z.y));
 }
 
-INLINE C F(complex_atanh)(C z) { return (F(complex_log1p)(z) - F(complex_log1p)(-z)) / 2; }
+INLINE C F(complex_atanh)(C z) {
+  if (isinf(hypot(z.x, z.y))) return copysign((C)(0, PICK(M_PI_2_F, M_PI_2)), z);
+  return (F(complex_log1p)(z) - F(complex_log1p)(-z)) / 2;
+}
 
 INLINE C F(complex_sin)(C z) { return F(over_i)(F(complex_sinh)(F(times_i)(z))); }
 INLINE C F(complex_cos)(C z) { return F(complex_cosh)(F(times_i)(z)); }
