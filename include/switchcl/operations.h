@@ -95,8 +95,8 @@ typedef struct {
   size_t size;    // sizeof(swcl_operation_options)
   int64_t origin; // the index of a first element, where a result holds indices, as argmin's does
   bool keep;
-  swcl_axis_list axes;  // the parameters "axis" and "order"
-  swcl_size_list shape; // also "widths", "shift" and "repeats"
+  swcl_axis_list axes;  // the parameters "axis", "axes" and "order"
+  swcl_size_list shape; // also "widths", "shift", "repeats" and "n"
   swcl_slice_list slices;
   const swcl_dtype *dtype;
   swcl_array *out;

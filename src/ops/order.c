@@ -52,7 +52,7 @@ static swcl_status topk(swcl_work *work, const swcl_call *call, swcl_array *resu
                     (swcl_sorting){results, results + 1, .descending = !call->options.smallest});
 }
 
-// Brings an array, and an array or a number, to the type that a comparison would use.
+// Brings an array, and an array or a number, to their common type.
 static swcl_status to_common_type(swcl_work *work, const swcl_array *first,
                                   const swcl_operand *second, swcl_array *a, swcl_array *b) {
   swcl_type type = {first->layout.dtype, false};
