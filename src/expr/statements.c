@@ -4,16 +4,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static const char *const bits_types[] = {
-    [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
-
 // By its bits, which need no decimal point, and can say NaN.
 static void write_bits(swcl_dtype dtype, const void *element, swcl_text *out) {
   size_t size = swcl_dtypes[dtype].size;
   uint64_t bits = 0;
   memcpy(&bits, element, size);
-  swcl_text_format(out, "as_%s((%s)0x%" PRIX64 "%s)", swcl_c_type(dtype), bits_types[size], bits,
-                   size == 8 ? "ul" : "u");
+  swcl_text_format(out, "as_%s((%s)0x%" PRIX64 "%s)", swcl_c_type(dtype),
+                   swcl_c_type(swcl_bits_of(dtype)), bits, size == 8 ? "ul" : "u");
 }
 
 static swcl_status write_literal(const swcl_scalar *literal, swcl_dtype dtype, swcl_text *out,
@@ -28,11 +25,11 @@ static swcl_status write_literal(const swcl_scalar *literal, swcl_dtype dtype, s
 }
 
 static void write_from_words(size_t word, swcl_dtype dtype, swcl_text *out) {
-  const swcl_dtype_traits *part = &swcl_dtypes[swcl_dtypes[dtype].part];
+  swcl_dtype part = swcl_dtypes[dtype].part;
   swcl_text_format(out, "(%s)(", swcl_c_type(dtype));
   for (size_t i = 0; i < swcl_number_words(dtype); i++)
-    swcl_text_format(out, "%sas_%s((%s)w->v[%zu])", i ? ", " : "", part->c_name,
-                     bits_types[part->size], word + i);
+    swcl_text_format(out, "%sas_%s((%s)w->v[%zu])", i ? ", " : "", swcl_c_type(part),
+                     swcl_c_type(swcl_bits_of(part)), word + i);
   swcl_text_put(out, ")");
 }
 

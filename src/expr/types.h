@@ -24,6 +24,11 @@ static inline bool swcl_is_int64(swcl_dtype dtype) {
 static inline bool swcl_is_unsigned(swcl_dtype dtype) {
   return swcl_dtypes[dtype].kind == SWCL_UNSIGNED;
 }
+// The unsigned type with the size of an element, which has at most 8 bytes.
+static inline swcl_dtype swcl_bits_of(swcl_dtype dtype) {
+  size_t size = swcl_dtypes[dtype].size;
+  return size == 1 ? SWCL_U8 : size == 2 ? SWCL_U16 : size == 4 ? SWCL_U32 : SWCL_U64;
+}
 // The type that a kernel computes in.
 static inline swcl_dtype swcl_working(swcl_dtype dtype) {
   return dtype == SWCL_F16 || dtype == SWCL_BF16 ? SWCL_F32 : dtype;

@@ -273,9 +273,8 @@ bool swcl_copy_is_turned(const swcl_array *from) {
 
 swcl_status swcl_copy_bits(const swcl_array *from, const swcl_array *to, swcl_array **made,
                            swcl_error *error) {
-  static const swcl_dtype bits[] = {[1] = SWCL_U8, [2] = SWCL_U16, [4] = SWCL_U32, [8] = SWCL_U64};
   swcl_array source = *from, target = to ? *to : *from;
-  source.layout.dtype = target.layout.dtype = bits[swcl_dtypes[from->layout.dtype].size];
+  source.layout.dtype = target.layout.dtype = swcl_bits_of(from->layout.dtype);
   const swcl_operand operands[SWCL_MAX_ARITY] = {{&source, NULL}};
   SWCL_TRY(apply(NULL, operands, to ? &target : NULL, made, error));
   if (!to) (*made)->layout.dtype = from->layout.dtype;

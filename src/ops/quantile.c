@@ -1,6 +1,6 @@
 // Quantiles and medians: sort, gather the two elements around each quantile, and interpolate.
-#include "expr/types.h"
 #include "ops/gather.h"
+#include "ops/reductions.h"
 #include "ops/sort.h"
 
 #include <math.h>
@@ -16,16 +16,9 @@ static swcl_status sort_reduced(swcl_work *work, const swcl_call *call, swcl_arr
                                 swcl_layout *shape) {
   swcl_array rows = *call->operands[0].array;
   const swcl_layout given = rows.layout;
-  swcl_axis_list list = call->options.axes;
-  unsigned axes = list.items ? 0 : ~0u;
-  for (size_t i = 0; list.items && i < list.count; i++) {
-    if (list.items[i] >= given.rank)
-      return SWCL_FAIL(work->error, SWCL_ARGUMENT, "an axis is past the last of the %zu dimensions",
-                       given.rank);
-    if (axes >> list.items[i] & 1)
-      return SWCL_FAIL(work->error, SWCL_ARGUMENT, "an axis is given twice");
-    axes |= 1u << list.items[i];
-  }
+  const swcl_reduce_options options = swcl_fold_options(&call->options);
+  unsigned axes = 0;
+  SWCL_TRY(swcl_axes_mask(&options, given.rank, &axes, work->error));
   swcl_layout matrix = {.rank = 2, .shape = {1, 1}};
   for (size_t i = 0, kept = 0; i < given.rank; i++) {
     bool reduced = axes >> i & 1;

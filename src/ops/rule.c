@@ -1,5 +1,6 @@
 #include "ops/rule.h"
 #include "base/embed.h"
+#include "expr/types.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -61,14 +62,13 @@ swcl_array swcl_rule_places(const swcl_array *dense) {
 
 swcl_status swcl_rule_launch(const swcl_array *dense, const swcl_rule_kernel *kernel,
                              swcl_error *error) {
-  static const char *const words[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
   swcl_layout places = swcl_rule_places(dense).layout;
   const swcl_dtype_traits *traits = &swcl_dtypes[places.dtype];
   char defines[256];
   snprintf(defines, sizeof defines,
            "#define WIDE %d\n#define WORD %s\n#define BITS %zu\n#define FRACTION %d\n"
            "#define STEPS %d\n%s",
-           kernel->wide, words[traits->size], 8 * traits->size,
+           kernel->wide, swcl_dtypes[swcl_bits_of(places.dtype)].c_name, 8 * traits->size,
            traits->significand ? traits->significand - 1 : 0, STEPS, kernel->defines);
   swcl_raw arguments[3 + SWCL_COUNT(kernel->arguments)] = {
       SWCL_RAW(dense->buffer->memory), SWCL_RAW(places.offset), SWCL_RAW(places.shape[0])};

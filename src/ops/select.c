@@ -198,10 +198,7 @@ static swcl_status add_runs(swcl_work *work, const chosen *self, swcl_array *ter
   enum { FAN = 32 };
   SWCL_TRY(swcl_work_cast(work, terms, swcl_working(terms->layout.dtype), terms));
   swcl_dtype dtype = terms->layout.dtype;
-  if (swcl_is_wide(dtype) ? !work->device->about.info.fp64
-                          : swcl_is_int64(dtype) && !work->device->traits.int64)
-    return SWCL_FAIL(work->error, SWCL_UNSUPPORTED, "%s cannot compute with %s; use a 32-bit type",
-                     work->device->about.label, swcl_dtype_name(dtype));
+  SWCL_TRY(swcl_check_computable(work->device, dtype, "a sum", work->error));
   swcl_spread_source source = {"runs.cl", {runs_source}, ""};
   snprintf(source.defines, sizeof source.defines,
            "#define WIDE %d\n#define T %s%s\n#define KEY %s\n#define FAN %d\n", swcl_is_wide(dtype),

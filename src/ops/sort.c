@@ -64,11 +64,11 @@ static swcl_status find_ordering(swcl_work *work, swcl_dtype dtype, ordering *or
 // `number` is what the kernels' file knows as `macro`.
 static swcl_spread_source source_for(const swcl_array *array, const char *name, const char *text,
                                      const char *macro, int64_t number) {
-  static const char *const words[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
   swcl_spread_source source = {name, {keys_source, text}, ""};
   snprintf(source.defines, sizeof source.defines,
            "#define ELEMENT %s\n#define KEY %s\n#define RUN %d\n#define %s %d\n",
-           words[size_of(array)], words[key_size(array)], RUN, macro, (int)number);
+           swcl_c_type(swcl_bits_of(array->layout.dtype)), key_size(array) == 8 ? "ulong" : "uint",
+           RUN, macro, (int)number);
   return source;
 }
 

@@ -1,5 +1,8 @@
 #include "ops/work.h"
 
+#include "expr/types.h"
+#include "ops/parts.h"
+
 #include <stdlib.h>
 
 swcl_status swcl_work_finish(swcl_work *work, swcl_status status, const swcl_array *arrays,
@@ -108,12 +111,18 @@ swcl_status swcl_work_read(swcl_work *work, const swcl_array *vector, int64_t in
   return SWCL_OK;
 }
 
+swcl_status swcl_check_computable(const swcl_device *device, swcl_dtype dtype, const char *what,
+                                  swcl_error *error) {
+  const char *lacks = swcl_is_wide(dtype) && !device->about.info.fp64 ? "double precision"
+                      : swcl_is_int64(dtype) && !device->traits.int64 ? "64-bit integers"
+                                                                      : NULL;
+  if (!lacks) return SWCL_OK;
+  return SWCL_FAIL(error, SWCL_UNSUPPORTED, "%s has no %s, which %s of %s needs",
+                   device->about.label, lacks, what, swcl_dtype_name(dtype));
+}
+
 swcl_array swcl_last_part(const swcl_array *array, int64_t first, int64_t count) {
-  swcl_array part = *array;
-  size_t last = part.layout.rank - 1;
-  part.layout.offset += first * part.layout.strides[last];
-  part.layout.shape[last] = count;
-  return part;
+  return swcl_part(*array, array->layout.rank - 1, first, count, 1);
 }
 
 swcl_array swcl_move_axis(const swcl_array *array, size_t from, size_t to) {

@@ -57,6 +57,10 @@ swcl_status swcl_work_flatten(swcl_work *work, const swcl_array *from, swcl_arra
 swcl_status swcl_work_read(swcl_work *work, const swcl_array *vector, int64_t index,
                            swcl_scalar *element);
 
+// Refuses a type that the device cannot compute in. `what` names the operation.
+swcl_status swcl_check_computable(const swcl_device *device, swcl_dtype dtype, const char *what,
+                                  swcl_error *error);
+
 // A view of `count` places along the last dimension.
 swcl_array swcl_last_part(const swcl_array *array, int64_t first, int64_t count);
 // A view in which one dimension has moved to another place.

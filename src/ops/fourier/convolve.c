@@ -1,13 +1,14 @@
 // Convolution as SciPy's signal.convolve has it, and the choice between its two methods.
+#include "base/options.h"
 #include "expr/types.h"
-#include "ops/call.h"
 #include "ops/fourier/direct.h"
 #include "ops/fourier/fft.h"
+#include "ops/work.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { FULL, SAME, VALID, AUTO = 0, DIRECT, FFT, CHOICES };
+enum { FULL, SAME, VALID };
+enum { AUTO, DIRECT, FFT };
 
 // ---- By FFT
 
@@ -130,11 +131,11 @@ static bool suits_fft(const swcl_convolution *job) {
   return fmax(results, lanes) * taps > start + each * padded * log2(padded);
 }
 
-static swcl_status compute(const swcl_convolution *job, int method, swcl_stage *result,
+static swcl_status compute(const swcl_convolution *job, size_t method, swcl_stage *result,
                            swcl_error *error) {
   swcl_device *device = swcl_device_of(job->array);
   bool done = false;
-  SWCL_TRY(swcl_stage_check_type(device, job->dtype, "a convolution", error));
+  SWCL_TRY(swcl_check_computable(device, job->dtype, "a convolution", error));
   // The transform of a single element would be the user's own array.
   bool single = swcl_layout_count(&job->array->layout) == 1;
   if (!single && (method == FFT || (method == AUTO && suits_fft(job)))) {
@@ -148,15 +149,7 @@ static swcl_status compute(const swcl_convolution *job, int method, swcl_stage *
 
 // ---- The row of operations.def
 
-static swcl_status choose(const char *what, const char *word, const char *const words[CHOICES],
-                          int *choice, swcl_error *error) {
-  for (*choice = 0; *choice < CHOICES; ++*choice)
-    if (!word || strcmp(word, words[*choice]) == 0) return SWCL_OK;
-  return SWCL_FAIL(error, SWCL_ARGUMENT, "the %s must be \"%s\", \"%s\" or \"%s\", got \"%.40s\"",
-                   what, words[0], words[1], words[2], word);
-}
-
-static swcl_status find_part(const swcl_layout *array, const swcl_layout *weights, int mode,
+static swcl_status find_part(const swcl_layout *array, const swcl_layout *weights, size_t mode,
                              swcl_convolution *job, swcl_error *error) {
   if (array->rank != weights->rank || array->rank < 1 || array->rank > SWCL_CONVOLUTION_RANK)
     return SWCL_FAIL(error, SWCL_ARGUMENT,
@@ -183,7 +176,7 @@ static swcl_status find_part(const swcl_layout *array, const swcl_layout *weight
                    SWCL_SHAPE(array), SWCL_SHAPE(weights));
 }
 
-static swcl_status run(swcl_convolution *job, int method, swcl_array **made, swcl_error *error) {
+static swcl_status run(swcl_convolution *job, size_t method, swcl_array **made, swcl_error *error) {
   const swcl_array *array = job->array, *weights = job->weights;
   SWCL_TRY(swcl_buffer_check(array->buffer, swcl_device_of(array), "the array", error));
   SWCL_TRY(
@@ -199,10 +192,10 @@ swcl_status swcl_run_convolve(const swcl_call *call, swcl_array **results, swcl_
   static const char *const methods[] = {"auto", "direct", "fft"};
   swcl_convolution job = {.array = call->operands[0].array, .weights = call->operands[1].array};
   const swcl_layout *array = &job.array->layout, *weights = &job.weights->layout;
-  int mode = FULL, method = AUTO;
+  size_t mode = FULL, method = AUTO;
   swcl_type type;
-  SWCL_TRY(choose("mode", call->options.mode, modes, &mode, error));
-  SWCL_TRY(choose("method", call->options.method, methods, &method, error));
+  SWCL_TRY(SWCL_CHOOSE("mode", call->options.mode, modes, &mode, error));
+  SWCL_TRY(SWCL_CHOOSE("method", call->options.method, methods, &method, error));
   SWCL_TRY(find_part(array, weights, mode, &job, error));
   SWCL_TRY(swcl_promote((swcl_type){array->dtype, false}, (swcl_type){weights->dtype, false}, &type,
                         error));

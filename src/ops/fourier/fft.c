@@ -2,7 +2,8 @@
 
 #include "expr/types.h"
 #include "fourier/plans.h"
-#include "ops/call.h"
+#include "ops/reductions.h"
+#include "ops/work.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -120,7 +121,7 @@ static swcl_status check_size(const swcl_layout *signal, swcl_error *error) {
 swcl_status swcl_fft_apply(const swcl_fft *fft, swcl_stage *stage, swcl_error *error) {
   swcl_layout signal = stage->array.layout;
   swcl_dtype complex = complex_type(signal.dtype);
-  SWCL_TRY(swcl_stage_check_type(swcl_device_of(&stage->array), signal.dtype, "an FFT", error));
+  SWCL_TRY(swcl_check_computable(swcl_device_of(&stage->array), signal.dtype, "an FFT", error));
   signal.dtype = fft->real ? real_type(complex) : complex;
   for (size_t i = 0; i < fft->count; i++) signal.shape[fft->axes[i]] = fft->lengths[i];
   SWCL_TRY(check_size(&signal, error));
@@ -150,15 +151,10 @@ static swcl_status read_axes(const swcl_call *call, swcl_fft *fft, swcl_error *e
   swcl_axis_list axes = call->options.axes.items ? call->options.axes : (swcl_axis_list){&last, 1};
   if (rank == 0 || axes.count == 0)
     return SWCL_FAIL(error, SWCL_ARGUMENT, "%s needs at least one axis", name);
-  for (unsigned seen = 0; fft->count < axes.count; fft->count++) {
-    size_t axis = axes.items[fft->count];
-    if (axis >= rank)
-      return SWCL_FAIL(error, SWCL_ARGUMENT, "an axis is past the last of the %zu dimensions",
-                       rank);
-    if (seen >> axis & 1) return SWCL_FAIL(error, SWCL_ARGUMENT, "%s got an axis twice", name);
-    seen |= 1u << axis;
-    fft->axes[fft->count] = axis;
-  }
+  unsigned mask = 0;
+  SWCL_TRY(swcl_axes_mask(&(swcl_reduce_options){.axes = axes.items, .axis_count = axes.count},
+                          rank, &mask, error));
+  for (; fft->count < axes.count; fft->count++) fft->axes[fft->count] = axes.items[fft->count];
   return SWCL_OK;
 }
 

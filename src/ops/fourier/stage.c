@@ -1,7 +1,5 @@
 #include "ops/fourier/stage.h"
 
-#include "expr/types.h"
-
 #include <switchcl/array.h>
 
 void swcl_stage_release(swcl_stage *stage) {
@@ -52,14 +50,4 @@ swcl_status swcl_stage_finish(swcl_stage *stage, swcl_status status, swcl_array 
   if (status == SWCL_OK) return swcl_array_publish(&stage->array, result, error);
   swcl_stage_release(stage);
   return status;
-}
-
-swcl_status swcl_stage_check_type(const swcl_device *device, swcl_dtype dtype, const char *what,
-                                  swcl_error *error) {
-  const char *lacks = swcl_is_wide(dtype) && !device->about.info.fp64 ? "double precision"
-                      : swcl_is_int64(dtype) && !device->traits.int64 ? "64-bit integers"
-                                                                      : NULL;
-  if (!lacks) return SWCL_OK;
-  return SWCL_FAIL(error, SWCL_UNSUPPORTED, "%s has no %s, which %s of %s needs",
-                   device->about.label, lacks, what, swcl_dtype_name(dtype));
 }

@@ -18,7 +18,3 @@ swcl_status swcl_stage_conform(swcl_stage *stage, swcl_dtype dtype, const int64_
 swcl_status swcl_stage_finish(swcl_stage *stage, swcl_status status, swcl_array **result,
                               swcl_error *error);
 void swcl_stage_release(swcl_stage *stage);
-
-// Refuses a type that the device cannot compute in. `what` names the operation.
-swcl_status swcl_stage_check_type(const swcl_device *device, swcl_dtype dtype, const char *what,
-                                  swcl_error *error);
