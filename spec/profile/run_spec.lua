@@ -110,6 +110,15 @@ describe("switchcl run --profile", function()
       end)
   end
 
+  it("does not ask Oclgrind for times while the script exits", function()
+    local slices, output = profiled("--runtime oclgrind", "$SWITCHCL_LUA -e " .. shell.quote [[
+      local a = require "switchcl".open { isolate = false }:ones(4)
+      io.stderr:write "exiting"
+      os.exit(0)]], { SWITCHCL_TRACE = "1" })
+    assert.equal("", output:match "exiting(.*)")
+    assert.equal("fill", names_of(where(on_queues(slices), { ph = "i" })))
+  end)
+
   it("leaves an empty trace for a program that does no work", function()
     assert.same({}, (profiled("--runtime oclgrind", "true")))
   end)

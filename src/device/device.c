@@ -44,6 +44,10 @@ static swcl_status describe(swcl_device *device, size_t number, const swcl_runti
   return SWCL_OK;
 }
 
+static bool is_oclgrind_in_process(const swcl_device *device) {
+  return !device->about.options.isolate && swcl_is_oclgrind(&device->about.info);
+}
+
 swcl_status swcl_device_add_queue(swcl_device *device, cl_command_queue given, swcl_queue **result,
                                   swcl_error *error) {
   const swcl_table *cl = device->cl;
@@ -68,7 +72,8 @@ swcl_status swcl_device_add_queue(swcl_device *device, cl_command_queue given, s
                           device,
                           device->about.label,
                           queue->number + 1,
-                          .has_timer = device->about.info.has_timer};
+                          .has_timer = device->about.info.has_timer,
+                          .breaks_at_exit = is_oclgrind_in_process(device)};
   queue->has_wait_lists = device->traits.fills; // both came with OpenCL 1.2
   queue->watches =
       !device->about.options.isolate && swcl_needs_watching(device->about.info.platform);
@@ -111,8 +116,7 @@ __attribute__((constructor)) static void make_oclgrind_lock(void) {
 // its devices in this process, from both of its libraries, take turns.
 static void choose_lock(swcl_device *device) {
   swcl_mutex_init(&device->own_lock, true);
-  bool shares = !device->about.options.isolate && swcl_is_oclgrind(&device->about.info);
-  device->lock = shares ? &oclgrind_lock : &device->own_lock;
+  device->lock = is_oclgrind_in_process(device) ? &oclgrind_lock : &device->own_lock;
 }
 
 swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
@@ -137,7 +141,8 @@ swcl_status swcl_device_create(swcl_runtime *runtime, size_t number,
     status =
         SWCL_WITH(device, error,
                   given ? join(device, given, error) : connect(device, ref->platform->id, error));
-  if (status == SWCL_OK && !options->isolate) swcl_exit_watch(device);
+  if (status == SWCL_OK && !options->isolate && !is_oclgrind_in_process(device))
+    swcl_exit_watch(device);
   if (status == SWCL_OK)
     *result = device;
   else

@@ -42,6 +42,7 @@ static bool describe(const swcl_table *cl, cl_command_queue id, known *about) {
   swcl_fault_clear();
   about->tap.device = device;
   about->tap.has_timer = resolution && properties & CL_QUEUE_PROFILING_ENABLE;
+  about->tap.breaks_at_exit = strstr(name, "Oclgrind");
   memcpy(about->label, name, sizeof about->label - 1);
   return is_queue;
 }
@@ -65,6 +66,7 @@ static swcl_tap *tap_of(const swcl_table *cl, cl_command_queue id) {
     queue->tap.recording = 0;
     queue->tap.device = about.tap.device;
     queue->tap.has_timer = about.tap.has_timer;
+    queue->tap.breaks_at_exit = about.tap.breaks_at_exit;
     memcpy(queue->label, about.label, sizeof about.label);
   }
   swcl_recording_unlock();

@@ -4,8 +4,6 @@
 #include "os/fork.h"
 #include "profile/label.h"
 
-#include <string.h>
-
 enum {
   MOST_PENDING = 16384,   // each holds memory of the driver's
   TIME_FOR_ONE = 1000000, // nanoseconds that must have passed for each command that is read early
@@ -117,10 +115,9 @@ static cl_int read_times(swcl_tap *tap, releasing events) {
 
 cl_int swcl_tap_read(swcl_tap *tap) { return read_times(tap, RELEASE_ENDED); }
 
-// By now the thread's own variables have been destroyed, which every call into Oclgrind uses. A
-// release could take a context with it, after parts of its compiler have gone.
+// A release could take a context with it, after parts of its driver's compiler have gone.
 void swcl_tap_read_at_exit(swcl_tap *tap) {
-  if (tap->number || !strstr(tap->label, "Oclgrind")) read_times(tap, RELEASE_NONE);
+  if (!tap->breaks_at_exit) read_times(tap, RELEASE_NONE);
 }
 
 // A long pause gets a record, or users would take it for their own.
@@ -146,9 +143,9 @@ cl_int swcl_tap_waited(swcl_tap *tap) {
   if (!tap || !tap->number) return read_foreign(), CL_SUCCESS;
   swcl_recording_lock();
   int64_t count = (int64_t)count_in(&tap->pending);
-  bool cheap = count && swcl_nanoseconds() - tap->last_read > count * TIME_FOR_ONE;
+  bool cheap = swcl_nanoseconds() - tap->last_read > count * TIME_FOR_ONE;
   swcl_recording_unlock();
-  return cheap ? read_in_passing(tap) : CL_SUCCESS;
+  return count && (cheap || tap->breaks_at_exit) ? read_in_passing(tap) : CL_SUCCESS;
 }
 
 cl_int swcl_tap_prepare(swcl_tap *tap, bool *after_wait) {

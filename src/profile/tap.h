@@ -12,11 +12,12 @@ typedef struct swcl_tap {
   // Its owner sets these, and zeroes the rest.
   const swcl_table *cl;
   cl_command_queue id;
-  void *device;       // switchcl's, or for another program's queue OpenCL's
-  const char *label;  // of the device
-  uint32_t number;    // among the device's queues, from 1; 0 for another program's
-  bool has_timer;     // without one, each command is waited for and timed by the host
-  const char *kernel; // the name of the next to be launched, if its owner knows it
+  void *device;        // switchcl's, or for another program's queue OpenCL's
+  const char *label;   // of the device
+  uint32_t number;     // among the device's queues, from 1; 0 for another program's
+  bool has_timer;      // without one, each command is waited for and timed by the host
+  bool breaks_at_exit; // an exit handler must not call its driver; see device/exit.h
+  const char *kernel;  // the name of the next to be launched, if its owner knows it
 
   // The recording's lock guards these.
   struct swcl_tap *next;
@@ -47,7 +48,7 @@ void swcl_tap_add(swcl_tap *tap, swcl_activity record, const char *name, cl_even
 cl_int swcl_tap_read(swcl_tap *tap);
 // The same, from an exit handler.
 void swcl_tap_read_at_exit(swcl_tap *tap);
-// The same, and lets go of the other commands. The tap may then be freed, or used again.
+// Reads them too, and lets go of the other commands. The tap may then be freed, or used again.
 void swcl_tap_close(swcl_tap *tap);
 
 // The next tap that `take` accepts, from the latest to the first; or NULL. `age` starts as
