@@ -1,4 +1,6 @@
--- Real drivers that run out of room sooner than their device's size says.
+-- Real drivers that run out of room sooner than their device's size says, and room that returns.
+local cl = require "switchcl"
+local expect = require "spec.support.expect"
 local faults = require "spec.support.faults"
 local portable = require "spec.support.portable"
 local shell = require "spec.support.shell"
@@ -57,5 +59,19 @@ describe("Oclgrind's limit on the number of buffers", function()
       print(#kept > 60000, first[1], message)]])
     assert.equal(0, status, output)
     assert.matches(portable.printed "^true\t42.0\tswitchcl: memory: ", output)
+  end)
+end)
+
+describe("arrays that were lost with their driver", function()
+  it("leave their room to new ones, though they are still held", function()
+    local device = portable.keep(assert(cl.open "oclgrind"))
+    local function most() return device:empty(device.global_memory * 3 / 4, "u8") end
+    local lost = most()
+    faults.kill(device.worker)
+    expect.error("crash", function() device:finish() end)
+    local new = most()
+    expect.error("memory", most, ("already take %d of"):format(#new))
+    expect.error("lost", function() lost:get(1) end)
+    assert.equal(7, new:slice(1):assign(7):get())
   end)
 end)

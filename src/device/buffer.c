@@ -45,21 +45,35 @@ static void drop(swcl_resource *resource) {
                      reusable ? pool_limit(device) / device->queue_count : 0);
 }
 
+// Buffers count as in use until they are released, but those of a driver that has stopped take no
+// room.
+static uint64_t bytes_on_device(const swcl_device *device) {
+  uint64_t bytes = device->memory.in_use;
+  for (const swcl_resource *resource = device->resources; resource; resource = resource->next) {
+    const swcl_buffer *buffer = resource->drop == drop ? (const swcl_buffer *)resource : NULL;
+    if (buffer && buffer->epoch != device->runtime->epoch) bytes -= buffer->size;
+  }
+  return bytes;
+}
+
+static bool has_room(const swcl_device *device, size_t size) {
+  uint64_t all = device->about.info.global_memory;
+  return device->memory.in_use + size <= all || bytes_on_device(device) + size <= all;
+}
+
 static swcl_status check_limits(swcl_device *device, size_t size, swcl_error *error) {
   const swcl_device_info *info = &device->about.info;
-  const swcl_device_memory *memory = &device->memory;
   if (size > info->max_allocation)
     return SWCL_FAIL(error, SWCL_MEMORY,
                      "%zu bytes were asked for, but %s allows %" PRIu64 " in one array", size,
                      device->about.label, info->max_allocation);
   // Most drivers allocate at first use, and fail badly then; so the sum is checked here.
-  if (memory->in_use + size > info->global_memory)
-    SWCL_TRY(swcl_device_reclaim(device, SWCL_AT_ONCE, error));
-  if (memory->in_use + size <= info->global_memory) return SWCL_OK;
+  if (!has_room(device, size)) SWCL_TRY(swcl_device_reclaim(device, SWCL_AT_ONCE, error));
+  if (has_room(device, size)) return SWCL_OK;
   return SWCL_FAIL(error, SWCL_MEMORY,
                    "%zu bytes were asked for, but arrays already take %" PRIu64 " of the %" PRIu64
                    " on %s; close some",
-                   size, memory->in_use, info->global_memory, device->about.label);
+                   size, bytes_on_device(device), info->global_memory, device->about.label);
 }
 
 // A worker sets its own reserve aside.
