@@ -3,6 +3,7 @@
 #include "device/event.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Seconds that work gets once polling has found it overdue. Only a wait can stop a driver.
 #define LAST_CHANCE 0.01
@@ -240,7 +241,9 @@ bool swcl_event_done(swcl_event *event) {
 static swcl_status conclude(swcl_event *event, bool reports, swcl_error *error) {
   SWCL_TRY(end(event, error));
   if (!event->settled) settle(event, await(event, error), error);
-  if (reports && is_told_once(event->status)) {
+  // The queue may by now be keeping a later failure instead.
+  const swcl_error *kept = event->queue->unheard;
+  if (reports && kept && event->failure && strcmp(kept->message, event->failure->message) == 0) {
     free(event->queue->unheard);
     event->queue->unheard = NULL;
   }
