@@ -221,6 +221,7 @@ describe("a program", function()
       { "'A B' cannot be the name", defines = { ["A B"] = 1 } },
       { "the define A must be", defines = { A = "1\n#error" } },
       { "the define A must be", defines = { A = "1 /*" } },
+      { "the define A must be", defines = { A = "1 \\ \f" } },
       { "the define A must be", defines = { A = [['"' /*]] } },
       { "the define A must be", defines = { A = {} } },
       { "the name of a define must be a string", defines = { "A" } },

@@ -40,7 +40,7 @@ static bool is_macro_name(const char *name) {
 // Whether a macro's body would run on into the next line.
 static bool leaks(const char *body) {
   size_t length = strlen(body);
-  while (length && strchr(" \t", body[length - 1])) length--;
+  while (length && strchr(" \t\f\v", body[length - 1])) length--;
   if (strpbrk(body, "\r\n") || (length && body[length - 1] == '\\')) return true;
   if (length >= 3 && strncmp(body + length - 3, "?\?/", 3) == 0) return true; // a trigraph for '\'
   for (const char *next; *body; body = next == body ? body + 1 : next) {
