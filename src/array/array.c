@@ -11,6 +11,12 @@ swcl_status swcl_array_make(swcl_device *device, swcl_dtype dtype, size_t rank,
   return swcl_buffer_create(device, bytes, &array->buffer, error);
 }
 
+swcl_status swcl_array_make_like(const swcl_array *model, swcl_array *array, swcl_error *error) {
+  const swcl_layout *layout = &model->layout;
+  return swcl_array_make(swcl_device_of(model), layout->dtype, layout->rank, layout->shape, array,
+                         error);
+}
+
 swcl_status swcl_array_publish(swcl_array *array, swcl_array **result, swcl_error *error) {
   swcl_array *published = malloc(sizeof *published);
   if (!published) {

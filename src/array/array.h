@@ -16,6 +16,8 @@ static inline swcl_device *swcl_device_of(const swcl_array *array) {
 
 swcl_status swcl_array_make(swcl_device *device, swcl_dtype dtype, size_t rank,
                             const int64_t *shape, swcl_array *array, swcl_error *error);
+// With the device, type and shape of another.
+swcl_status swcl_array_make_like(const swcl_array *model, swcl_array *array, swcl_error *error);
 // Moves an array that swcl_array_make filled to the heap, for a caller. Releases it on failure.
 swcl_status swcl_array_publish(swcl_array *array, swcl_array **result, swcl_error *error);
 

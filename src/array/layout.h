@@ -17,6 +17,10 @@ int64_t swcl_layout_count(const swcl_layout *layout);
 static inline size_t swcl_layout_bytes(const swcl_layout *layout) {
   return (size_t)swcl_layout_count(layout) * swcl_dtypes[layout->dtype].size;
 }
+// The byte of its memory at which its first element starts.
+static inline size_t swcl_layout_origin(const swcl_layout *layout) {
+  return (size_t)layout->offset * swcl_dtypes[layout->dtype].size;
+}
 
 // Whether its elements lie side by side in row-major order.
 bool swcl_layout_is_dense(const swcl_layout *layout);

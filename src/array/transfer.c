@@ -20,10 +20,6 @@ enum {
 
 static size_t at_most(size_t length, size_t limit) { return length < limit ? length : limit; }
 
-static size_t byte_offset(const swcl_array *array) {
-  return (size_t)array->layout.offset * swcl_dtypes[array->layout.dtype].size;
-}
-
 static swcl_status copy_strided(const swcl_array *to, const swcl_array *from, swcl_error *error) {
   swcl_device *device = swcl_device_of(to);
   int64_t shape[8] = {0}, to_strides[8] = {0}, from_strides[8] = {0};
@@ -62,7 +58,8 @@ static swcl_status copy_elements(const swcl_array *to, const swcl_array *from, s
     return copy_strided(to, from, error);
   SWCL_TRY(swcl_queue_admit_transfer(device->queue, error));
   return SWCL_TRANSFER(device->queue, error, clEnqueueCopyBuffer, from->buffer->memory,
-                       to->buffer->memory, byte_offset(from), byte_offset(to), bytes);
+                       to->buffer->memory, swcl_layout_origin(&from->layout),
+                       swcl_layout_origin(&to->layout), bytes);
 }
 
 swcl_status swcl_copy_elements(const swcl_array *to, const swcl_array *from, swcl_error *error) {
@@ -70,15 +67,9 @@ swcl_status swcl_copy_elements(const swcl_array *to, const swcl_array *from, swc
   return copy_elements(to, from, error);
 }
 
-static swcl_status make_like(const swcl_array *array, swcl_array *made, swcl_error *error) {
-  const swcl_layout *layout = &array->layout;
-  return swcl_array_make(swcl_device_of(array), layout->dtype, layout->rank, layout->shape, made,
-                         error);
-}
-
 swcl_status swcl_copy_dense(const swcl_array *array, swcl_array *copy, swcl_error *error) {
   SWCL_TRY(swcl_buffer_check_input(array->buffer, swcl_device_of(array), "the array", error));
-  SWCL_TRY(make_like(array, copy, error));
+  SWCL_TRY(swcl_array_make_like(array, copy, error));
   swcl_status status = swcl_copy_elements(copy, array, error);
   if (status != SWCL_OK) {
     swcl_buffer_release(copy->buffer);
@@ -113,7 +104,7 @@ static swcl_status write_part(const swcl_array *array, size_t start, const void 
   swcl_device *device = swcl_device_of(array);
   SWCL_TRY(swcl_buffer_check(array->buffer, device, "the array", error));
   return SWCL_TRANSFER(device->queue, error, clEnqueueWriteBuffer, array->buffer->memory, CL_TRUE,
-                       byte_offset(array) + start, length, bytes);
+                       swcl_layout_origin(&array->layout) + start, length, bytes);
 }
 
 static swcl_status read_part(const swcl_array *array, size_t start, void *bytes, size_t length,
@@ -126,7 +117,8 @@ static swcl_status read_part(const swcl_array *array, size_t start, void *bytes,
   size_t head = length < LARGE ? 0 : -(uintptr_t)bytes % PAGE;
   if (head) SWCL_TRY(read_part(array, start, bytes, head, error));
   SWCL_TRY(SWCL_TRANSFER(device->queue, error, clEnqueueReadBuffer, array->buffer->memory, CL_TRUE,
-                         byte_offset(array) + start + head, length - head, (char *)bytes + head));
+                         swcl_layout_origin(&array->layout) + start + head, length - head,
+                         (char *)bytes + head));
   return swcl_queue_check(device->queue, error);
 }
 
@@ -136,7 +128,7 @@ static swcl_status produce(const swcl_array *array, swcl_producer fill, const vo
   if (swcl_layout_count(&array->layout) == 0) return SWCL_OK;
   if (swcl_layout_is_dense(&array->layout)) return fill(array, context, error);
   swcl_array dense;
-  SWCL_TRY(make_like(array, &dense, error));
+  SWCL_TRY(swcl_array_make_like(array, &dense, error));
   swcl_status status = fill(&dense, context, error);
   if (status == SWCL_OK) status = swcl_copy_elements(array, &dense, error);
   swcl_buffer_release(dense.buffer);
@@ -171,10 +163,10 @@ static swcl_status from_element(const swcl_array *dense, const void *element, sw
   swcl_device *device = swcl_device_of(dense);
   swcl_dtype dtype = dense->layout.dtype;
   size_t size = swcl_dtypes[dtype].size, bytes = swcl_layout_bytes(&dense->layout);
-  if (device->traits.fills && byte_offset(dense) + bytes <= FILL_REACH) {
+  if (device->traits.fills && swcl_layout_origin(&dense->layout) + bytes <= FILL_REACH) {
     SWCL_TRY(swcl_queue_admit_transfer(device->queue, error));
     return SWCL_TRANSFER(device->queue, error, clEnqueueFillBuffer, dense->buffer->memory, element,
-                         size, byte_offset(dense), bytes);
+                         size, swcl_layout_origin(&dense->layout), bytes);
   }
   swcl_array single;
   SWCL_TRY(swcl_array_make(device, dtype, 0, NULL, &single, error));
@@ -253,7 +245,7 @@ typedef struct {
 
 static swcl_status start_transfer(const swcl_array *dense, const void *context, swcl_error *error) {
   const later *self = context;
-  swcl_transfer transfer = {dense->buffer->memory, byte_offset(dense),
+  swcl_transfer transfer = {dense->buffer->memory, swcl_layout_origin(&dense->layout),
                             swcl_layout_bytes(&dense->layout), self->into, self->from};
   return swcl_event_of_transfer(swcl_device_of(dense), &transfer, self->event, error);
 }

@@ -38,9 +38,7 @@ static swcl_status relay(const swcl_image *image, const swcl_array *dense, bool 
 // NVIDIA's driver refuses every copy between a buffer and an array of 1D images.
 static swcl_status copy_through_host(const swcl_image *image, const swcl_array *dense,
                                      bool to_image, const size_t *region, swcl_error *error) {
-  const swcl_layout *layout = &dense->layout;
-  size_t size;
-  SWCL_TRY(swcl_shape_bytes(layout->dtype, layout->rank, layout->shape, &size, error));
+  size_t size = swcl_layout_bytes(&dense->layout);
   char *bytes = malloc(size);
   if (!bytes) return SWCL_NO_MEMORY(error);
   swcl_status status = relay(image, dense, to_image, region, bytes, size, error);
@@ -57,7 +55,7 @@ static swcl_status copy(const swcl_image *image, const swcl_array *dense, bool t
   if (image->plan.kind->layered && image->plan.kind->dimensions == 1 &&
       info->device->about.info.compute_capability)
     return copy_through_host(image, dense, to_image, region, error);
-  size_t offset = (size_t)dense->layout.offset * swcl_dtypes[dense->layout.dtype].size;
+  size_t offset = swcl_layout_origin(&dense->layout);
   cl_mem pixels = image->buffer->memory, elements = dense->buffer->memory;
   SWCL_TRY(swcl_queue_admit_transfer(queue, error));
   if (to_image)
@@ -82,13 +80,12 @@ static swcl_status from_array(const swcl_image *image, const swcl_array *array, 
 
 static swcl_status to_array(const swcl_image *image, const swcl_array *array, swcl_error *error) {
   swcl_device *device = image->plan.info.device;
-  const swcl_layout *layout = &array->layout;
   SWCL_TRY(swcl_buffer_check_input(image->buffer, device, "the image", error));
   SWCL_TRY(swcl_array_check_writable(array, device, "the array", error));
   SWCL_TRY(check_pair(image, array, error));
   if (is_direct(image, array)) return copy(image, array, false, error);
   swcl_array dense;
-  SWCL_TRY(swcl_array_make(device, layout->dtype, layout->rank, layout->shape, &dense, error));
+  SWCL_TRY(swcl_array_make_like(array, &dense, error));
   swcl_status status = copy(image, &dense, false, error);
   if (status == SWCL_OK) status = swcl_copy_elements(array, &dense, error);
   swcl_buffer_release(dense.buffer);

@@ -9,7 +9,7 @@
 
 static const char *const spaces[] = {"", "global", "constant", "local", "opaque"};
 
-static const char *const accesses[] = {"read_only", "write_only", "read_write"};
+const char *const swcl_accesses[SWCL_ACCESSES] = {"read_only", "write_only", "read_write"};
 
 static const swcl_image_kind *image_kind_of(const char *type) {
   for (size_t i = 0; i < SWCL_IMAGE_KINDS; i++)
@@ -19,10 +19,10 @@ static const swcl_image_kind *image_kind_of(const char *type) {
 
 static void parse_image(const char *const *fields, swcl_parameter *parameter) {
   size_t access = 0;
-  while (access < SWCL_COUNT(accesses) && strcmp(fields[2], accesses[access]) != 0) access++;
-  if (access == SWCL_COUNT(accesses) || !(parameter->image = image_kind_of(fields[5]))) return;
+  while (access < SWCL_ACCESSES && strcmp(fields[2], swcl_accesses[access]) != 0) access++;
+  if (access == SWCL_ACCESSES || !(parameter->image = image_kind_of(fields[5]))) return;
   parameter->space = SWCL_IMAGE;
-  parameter->access = accesses[access];
+  parameter->access = swcl_accesses[access];
   parameter->read_only = access == 0;
   parameter->pixels = fields[7];
 }
@@ -109,7 +109,7 @@ static swcl_status read_access(const reader *self, cl_kernel kernel, cl_uint ind
   SWCL_TRY(SWCL_CALL(self->device->cl, self->error, clGetKernelArgInfo, kernel, index,
                      CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof qualifier, &qualifier, NULL));
   qualifier -= CL_KERNEL_ARG_ACCESS_READ_ONLY;
-  if (qualifier < SWCL_COUNT(accesses)) *access = accesses[qualifier];
+  if (qualifier < SWCL_ACCESSES) *access = swcl_accesses[qualifier];
   return SWCL_OK;
 }
 

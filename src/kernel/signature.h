@@ -17,6 +17,10 @@
 
 enum { SWCL_SIGNATURE_FORMAT = 3 }; // part of the cache's key
 
+// The access qualifiers of images, in the order of both OpenCL's numbers and SPIR-V's.
+enum { SWCL_ACCESSES = 3 };
+extern const char *const swcl_accesses[SWCL_ACCESSES];
+
 typedef struct {
   enum {
     SWCL_BY_VALUE,

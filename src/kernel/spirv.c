@@ -3,7 +3,7 @@
 #include "kernel/spirv.h"
 
 #include "array/plain.h"
-#include "image/format.h"
+#include "kernel/signature.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -129,13 +129,13 @@ static fields fields_of_pointer(const reader *self, instruction type, bool read_
 }
 
 static fields fields_of(const reader *self, instruction parameter) {
-  static const char *const accesses[] = {"read_only", "write_only", "read_write"};
   instruction type = id_at(self, parameter, 1)->definition;
   switch (operation_of(type)) {
   case OP_TYPE_POINTER: return fields_of_pointer(self, type, id_at(self, parameter, 2)->read_only);
   case OP_TYPE_SAMPLER: return (fields){"opaque", "", "sampler_t", {0}, false};
   case OP_TYPE_IMAGE:
-    return (fields){"opaque", accesses[word(type, 9) % 3], image_type_of(type), {0}, false};
+    return (fields){
+        "opaque", swcl_accesses[word(type, 9) % SWCL_ACCESSES], image_type_of(type), {0}, false};
   case 0: return (fields){"opaque", "", "pipe", {0}, false};
   default: return (fields){"", "", "struct", plain_of(self, type), false};
   }

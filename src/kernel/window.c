@@ -12,10 +12,6 @@
 // An isolated driver is waited for as it makes a sub-buffer, but not as it copies.
 enum { LEAST_ISOLATED = 64 << 10 };
 
-static size_t origin_of(const swcl_array *array) {
-  return (size_t)array->layout.offset * swcl_dtypes[array->layout.dtype].size;
-}
-
 static bool is_beside(const swcl_slot *slot, const swcl_slot *other) {
   return other->array && other->array->buffer->memory == slot->array->buffer->memory;
 }
@@ -31,7 +27,7 @@ static bool may_have_window(const swcl_kernel *kernel, const swcl_slot *slot) {
   const swcl_device *device = kernel->resource.device;
   size_t alignment = device->traits.sub_buffer_alignment;
   if (!slot->copied || !swcl_layout_is_dense(&view->layout) || swcl_slot_is_padded(slot) ||
-      view->buffer->address || !alignment || origin_of(view) % alignment)
+      view->buffer->address || !alignment || swcl_layout_origin(&view->layout) % alignment)
     return false;
   if (device->about.options.isolate && swcl_layout_bytes(&view->layout) < LEAST_ISOLATED)
     return false;
@@ -53,12 +49,12 @@ static bool is_parent(const swcl_kernel *kernel, const swcl_slot *slot) {
 
 static bool shares_window(const swcl_slot *slot, const swcl_slot *other) {
   return other->windowed && is_beside(slot, other) &&
-         origin_of(slot->array) == origin_of(other->array);
+         swcl_layout_origin(&slot->array->layout) == swcl_layout_origin(&other->array->layout);
 }
 
 static swcl_status open_window(swcl_kernel *kernel, swcl_slot *slot, swcl_error *error) {
   swcl_slot *end = kernel->slots + kernel->count;
-  cl_buffer_region region = {origin_of(slot->array), 0};
+  cl_buffer_region region = {swcl_layout_origin(&slot->array->layout), 0};
   for (const swcl_slot *other = slot; other < end; other++)
     if (shares_window(slot, other) && swcl_layout_bytes(&other->array->layout) > region.size)
       region.size = swcl_layout_bytes(&other->array->layout);

@@ -180,7 +180,7 @@ swcl_status swcl_array_create_svm(swcl_device *device, swcl_dtype dtype, size_t 
 
 uint64_t swcl_array_address(const swcl_array *array) {
   uint64_t start = array->buffer->address;
-  return start ? start + (uint64_t)array->layout.offset * swcl_dtypes[array->layout.dtype].size : 0;
+  return start ? start + swcl_layout_origin(&array->layout) : 0;
 }
 
 swcl_status swcl_svm_follow(swcl_device *device, uint64_t address, swcl_buffer **buffer,
