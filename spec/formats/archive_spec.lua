@@ -132,6 +132,12 @@ describe("files of several arrays", function()
     expect.error("argument", function() device:load_arrays(path) end, "use load")
   end)
 
+  it("refuse a name that loading would take for one of macOS's", function()
+    expect.error("argument", function()
+      cl.save_arrays(path, { ["__MACOSX/a"] = device:zeros(1) }, { format = "npz" })
+    end, "would skip")
+  end)
+
   it("leave the old file, and nothing else, when saving fails", function()
     shell.write(path, "old")
     local lost = assert(cl.open { runtime = "oclgrind", isolate = false })

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define SUFFIX ".npy"
+#define MAC_FOLDER "__MACOSX/" // where macOS adds a twin of each file, which holds its attributes
 enum {
   SUFFIX_LENGTH = sizeof SUFFIX - 1,
   MAX_NAME = UINT16_MAX - SUFFIX_LENGTH,
@@ -77,9 +78,8 @@ static swcl_status describe(const swcl_archive *archive, const zip_stat_t *about
   return status;
 }
 
-// macOS adds a twin of each file, which holds its attributes.
 static bool is_array(const char *name) {
-  return swcl_ends_with(name, SUFFIX) && !swcl_starts_with(name, "__MACOSX/");
+  return swcl_ends_with(name, SUFFIX) && !swcl_starts_with(name, MAC_FOLDER);
 }
 
 static swcl_status open_file(swcl_archive *archive, swcl_error *error) {
@@ -186,6 +186,9 @@ static swcl_status add(writing *self, const char *name, bool compress, swcl_erro
   const swcl_zip *library = &self->zip->library;
   if (strlen(name) > MAX_NAME)
     return SWCL_FAIL(error, SWCL_ARGUMENT, "a name has at most %d bytes", MAX_NAME);
+  if (swcl_starts_with(name, MAC_FOLDER))
+    return SWCL_FAIL(error, SWCL_ARGUMENT,
+                     "loading would skip a name that starts with " MAC_FOLDER);
   SWCL_TRY(swcl_npy_describe(self->array, &self->header, error));
   self->size = self->header.length + swcl_layout_bytes(swcl_array_layout(self->array));
   char *path = swcl_format("%s" SUFFIX, name);
