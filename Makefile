@@ -6,7 +6,8 @@ SYSTEM ?= $(if $(filter Windows_NT,$(OS)),windows,linux)
 CFLAGS ?= -O2 -g
 
 VERSION := $(shell sed -n 's/.*SWCL_VERSION "\(.*\)"/\1/p' include/switchcl/base.h)
-C_FLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Iinclude -Isrc
+# Ranges must round on the host as in a kernel, and Clang would fuse their multiply-adds.
+C_FLAGS := -std=c11 -ffp-contract=off -D_GNU_SOURCE -Wall -Wextra -Iinclude -Isrc
 COMPILE = $(CC) $(C_FLAGS) $(CPPFLAGS) $(CFLAGS) $(OBJECT_FLAGS) -MMD -MP
 
 objects = $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard $(patsubst %,src/%/*.c,$(1))))
