@@ -32,11 +32,22 @@ local function spoiling(text)
   return { POCL_EXTRA_BUILD_FLAGS = "-DPRAGMA(x)=_Pragma(#x) -Dearlier=" .. text }
 end
 
--- The profile of an NVIDIA card, in a file that is named as NVIDIA's driver is.
-local function as_nvidia(overrides)
-  local env = profiles.env("ada", overrides)
+-- Copies a driver to a file that is named as NVIDIA's is, so that scripts run ahead on it.
+local function renamed(library, env)
   env.DRIVER = shell.folder() .. "/libnvidia-opencl.so.1"
-  shell.run(("cp %s %s"):format(shell.quote(profiles.LIBRARY), shell.quote(env.DRIVER)))
+  shell.run(("cp %s %s"):format(shell.quote(library), shell.quote(env.DRIVER)))
+  return env
+end
+
+local function as_nvidia(overrides)
+  return renamed(profiles.LIBRARY, profiles.env("ada", overrides))
+end
+
+local function unreliable(fault)
+  local env = renamed(faults.UNRELIABLE, faults.env(fault))
+  env.UNRELIABLE_REFUSALS = shell.folder()
+  env.UNRELIABLE_BUILDS_WITHOUT = env.UNRELIABLE_REFUSALS .. "/brake"
+  env.SWITCHCL_COMPILERS = 1
   return env
 end
 
@@ -84,10 +95,57 @@ describe("a first run", function()
     end)
   end
 
-  it("raises that error from the operation itself with SWITCHCL_COMPILERS=0", function()
+  it("copies nothing to or from an image after a kernel that has failed", function()
+    first_run([[
+      local image, kept = device:image(a), device:array { { 7, 8, 9 }, { 7, 8, 9 } }
+      local total = device:array { { { 1, 1, 1 }, { 1, 1, 1 } }, { { 9, 9, 9 }, { 9, 9, 9 } } }
+      image:assign(total:sum(1))
+      image:to_array(kept)
+      expect.error("device", function() device:finish() end, "could not be built")
+      assert(kept[2][3] == 9 and image:to_array()[2][3] == 6)]], spoiling "@")
+  end)
+
+  it("fails no later wait for the events of the kernels that it has passed over", function()
+    first_run([[
+      local function launch_many() for _ = 1, 2100 do a:neg { out = a } end end
+      a:sum(1)
+      launch_many() -- a queue waits for one launch in every 2,048
+      expect.error("device", function() device:finish() end, "could not be built")
+      launch_many()
+      assert(a[2][3] == 6)]], spoiling "@")
+  end)
+
+  for _, routine in ipairs { "clBuildProgram", "clCreateKernel" } do
+    it("spoils no array, and recovers, if the worker is refused " .. routine, function()
+      first_run(([[
+        local kept = device:array { 7, 8, 9 }
+        shell.write(os.getenv "UNRELIABLE_REFUSALS" .. "/%s", "")
+        kept:assign(kept:neg())
+        expect.error("device", function() device:finish() end, %q, "CL_OUT_OF_RESOURCES")
+        assert(kept[3] == 9 and kept:neg()[3] == -9)]]):format(routine, routine), unreliable())
+    end)
+  end
+
+  it("tells of a kernel that fails to build after a command has been refused", function()
+    local env = unreliable()
+    env.OCLGRIND_BUILD_OPTIONS = "-Dearlier=@"
+    first_run([[
+      faults.kernel(device, "refuse")(faults.RANGE, device:zeros(64, "i32"))
+      a:sum(1)
+      expect.error("device", function() device:finish() end, "kernel 'refuse'",
+        "the kernel for sum could not be built")]], env)
+  end)
+
+  it("raises a build's error from the operation itself with SWITCHCL_COMPILERS=0", function()
     local env = spoiling "@"
     env.SWITCHCL_COMPILERS = 0
     first_run('expect.error("build", function() a:sum(1) end, "does not compile")', env)
+  end)
+
+  it("lets a C program build a binary again meanwhile", function()
+    local env = faults.home(unreliable())
+    local command = shell.quote(shell.build .. "/spec/rebuild") .. " " .. shell.quote(env.DRIVER)
+    assert.same({ "0\n", 0 }, { shell.run(command, env) })
   end)
 
   it("outlives compilers that are killed", function()
@@ -103,6 +161,28 @@ describe("a first run", function()
       faults.kill(device.worker)
       expect.error("crash", function() b:to_table() end, "SIGKILL")
       assert((device:array { 1, 2 } + 1):neg()[2] == -3)]]
+  end)
+
+  it("reports a dead worker to a write that has waited for a long backlog", function()
+    first_run([[
+      local brake = shell.write(os.getenv "UNRELIABLE_BUILDS_WITHOUT", "")
+      for _ = 1, 4000 do a:neg { out = a } end -- more than the ring holds
+      faults.kill(device.worker)
+      os.remove(brake)
+      expect.error("crash", function() a:write_later(("x"):rep(24)) end, "SIGKILL")]],
+      unreliable "brake-all")
+  end)
+
+  it("loses nothing if a build is interrupted as it is repeated", function()
+    first_run([[
+      local brake = shell.write(os.getenv "UNRELIABLE_BUILDS_WITHOUT", "")
+      local b = a:neg()
+      signal_compilers "KILL"
+      faults.host.signal(faults.host.pid(), faults.host.SIGINT, 0.3)
+      local ok, message = pcall(function() b:to_table() faults.host.join() end)
+      assert(not ok and message:find "interrupted", message)
+      os.remove(brake)
+      assert(b[2][3] == -6)]], unreliable "brake-all")
   end)
 
   it("loses nothing if its wait is interrupted", function()
@@ -124,6 +204,7 @@ describe("a first run", function()
       signal_compilers "STOP"
       b = b:exp()
       os.execute(("(sleep 2; kill -CONT %d) &"):format(compilers()[1]))
+      assert(device:build "kernel void k(void) {}")
       io.write(#b:to_table())]])
     local function run(command, progress)
       return (shell.run(command:format(shell.quote(script)),
@@ -131,7 +212,8 @@ describe("a first run", function()
     end
     local ON_TERMINAL = [[script -qec "$SWITCHCL_LUA %s" /dev/null < /dev/null]]
     local shown = run(ON_TERMINAL)
-    expect.text(shown, "[switchcl is compiling neg and 1 more]", "[switchcl is compiling exp]")
+    expect.text(shown, "[switchcl is compiling neg and 1 more]", "[switchcl is compiling exp]",
+      "[switchcl is compiling source]")
     assert.matches("\27%[K2$", shown)
     assert.equal("2", run(ON_TERMINAL, 0))
     assert.equal("2", run "$SWITCHCL_LUA %s")
@@ -171,6 +253,18 @@ describe("NVIDIA's driver", function()
       device:close()
       faults.eventually(function() return #faults.children() == 0 end)]], env)
     faults.script(PRELUDE .. "assert((a + 1):sum() == 27 and #compilers() == 0)", env)
+  end)
+
+  it("replaces a compiler that has ended without ever being needed", function()
+    local env = unreliable "brake-all"
+    env.SWITCHCL_COMPILERS = 2
+    first_run([[
+      faults.host.sleep(3)
+      faults.eventually(function() return #compilers() == 1 end)
+      shell.write(os.getenv "UNRELIABLE_BUILDS_WITHOUT", "")
+      a:neg():exp():sum(1)
+      faults.eventually(function() return #compilers() == 2 end)
+      os.remove(os.getenv "UNRELIABLE_BUILDS_WITHOUT")]], env)
   end)
 
   it("times a kernel that follows untimed ones, and keeps them in order", function()

@@ -43,14 +43,21 @@ cl_int swcl_ahead_promise(cl_program program, const char *options, swcl_hash key
                       promise(((swcl_proxy *)program)->program, options, key, purpose));
 }
 
+static swcl_outcome outcome_of(const swcl_proxy *program, swcl_error *error) {
+  const swcl_promise *made = swcl_promise_of(program);
+  if (!made) return SWCL_BUILT;
+  if (made->loaded ? made->refusals == program->session->refusals : made->stage != SWCL_BROKEN)
+    return SWCL_PENDING;
+  if (made->failure)
+    *error = *made->failure;
+  else
+    swcl_error_set(error, SWCL_DEVICE, "the kernel for %s may not have been loaded", made->purpose);
+  return SWCL_NOT_BUILT;
+}
+
 swcl_outcome swcl_ahead_outcome(cl_program program, swcl_error *error) {
   if (swcl_session_enter(program, SWCL_PROGRAM) != CL_SUCCESS) return SWCL_PENDING;
-  const swcl_promise *made = swcl_promise_of((swcl_proxy *)program);
-  swcl_outcome outcome = !made || made->loaded        ? SWCL_BUILT
-                         : made->stage == SWCL_BROKEN ? SWCL_NOT_BUILT
-                                                      : SWCL_PENDING;
-  if (outcome == SWCL_NOT_BUILT && made->failure) *error = *made->failure;
-  if (outcome == SWCL_NOT_BUILT && !made->failure) (void)SWCL_NO_MEMORY(error);
+  swcl_outcome outcome = outcome_of((swcl_proxy *)program, error);
   swcl_session_leave(program, CL_SUCCESS);
   return outcome;
 }

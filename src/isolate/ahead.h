@@ -16,7 +16,8 @@ cl_int swcl_ahead_promise(cl_program program, const char *options, swcl_hash key
                           const char *purpose);
 
 typedef enum { SWCL_PENDING, SWCL_BUILT, SWCL_NOT_BUILT } swcl_outcome;
-// It does not wait. For the last of the three, it fills `error`.
+// It does not wait. A promise stays pending unless it fails, because the driver may yet refuse one
+// of its kernels. For a failure it fills `error`, and the program is of no more use.
 swcl_outcome swcl_ahead_outcome(cl_program program, swcl_error *error);
 
 // Waits until all commands so far have gone to the driver.

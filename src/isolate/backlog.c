@@ -1,7 +1,5 @@
 #include "isolate/backlog.h"
 
-#include <stdio.h>
-
 bool swcl_backlog_post(swcl_session *session, swcl_command command, const void *payload,
                        size_t length, swcl_request *request) {
   swcl_link *link = &session->link;
@@ -9,10 +7,8 @@ bool swcl_backlog_post(swcl_session *session, swcl_command command, const void *
   if (!gate || swcl_gate_is_void(session, gate) || link->broken)
     return swcl_link_post(link, command, payload, length, request);
   char *place = swcl_text_extend(&gate->commands, sizeof command + length);
-  if (!place) { // a command that is missing would leave the worker's objects unlike the host's
-    snprintf(link->reason, sizeof link->reason, "the host ran out of memory");
-    return swcl_link_break(link, SWCL_DISABLED);
-  }
+  // A command that is missing would leave the worker's objects unlike the host's.
+  if (!place) return swcl_link_break(link, SWCL_STARVED);
   if (request) command.sequence = swcl_link_expect(link, request);
   command.length = (uint32_t)length;
   memcpy(place, &command, sizeof command);

@@ -260,6 +260,7 @@ static cl_int take_reply(swcl_session *session, swcl_call *call) {
     // One that was landed after the link broke was not copied.
     if (code == CL_SUCCESS) code = swcl_session_receive(session, request, false);
   }
+  session->refusals += call->long_wait && request->reply.operation == SWCL_DO_LOAD;
   if (swcl_call_word(call, SWCL_ALLOCATION) && (code != CL_SUCCESS || request->reply.credit))
     session->link.credit = request->opening == session->link.openings ? request->reply.credit : 0;
   if (code != CL_SUCCESS || signature->traits & SWCL_ASKS) return code;

@@ -50,6 +50,11 @@ bool swcl_compiler_is_idle(swcl_compiler *self, const swcl_session *session) {
   return false;
 }
 
+bool swcl_compiler_has_retired(const swcl_compiler *self) {
+  const swcl_bulletin *end = &self->link.process.bulletin;
+  return self->prepared.state == SWCL_ANSWERED && end->ended && end->status == 0;
+}
+
 // A kill from outside says nothing about the driver, and costs nothing here: it gets a second try.
 static cl_int start_and_wait(swcl_session *session, swcl_link *link) {
   cl_int code = swcl_connect(session, link);
@@ -189,6 +194,12 @@ cl_int swcl_compiler_run(swcl_compiler *self, swcl_proxy *program, const swcl_fi
     link->patience = patience;
   }
   return link->broken ? swcl_incident(program->session, link, program) : code;
+}
+
+cl_int swcl_compiler_interrupted(const swcl_session *session) {
+  return swcl_fault(SWCL_TIMEOUT, CL_DEVICE_NOT_AVAILABLE, "clBuildProgram",
+                    "the wait for the compiler of %s was interrupted. No array was lost",
+                    session->runtime.name);
 }
 
 // ---- Ending

@@ -103,9 +103,10 @@ bool swcl_link_break(swcl_link *link, swcl_breakage why) {
 static bool accept_header(swcl_link *link) {
   const swcl_reply *reply = &link->incoming;
   swcl_request *request = find_request(link, reply->sequence);
-  if (!request || reply->kind > SWCL_CRASH || reply->length > SWCL_MAX_REPLY || reply->code > 0 ||
-      (reply->length && !swcl_text_extend(&request->answer, reply->length)))
+  if (!request || reply->kind > SWCL_CRASH || reply->length > SWCL_MAX_REPLY || reply->code > 0)
     return swcl_link_break(link, SWCL_GARBLED);
+  if (reply->length && !swcl_text_extend(&request->answer, reply->length))
+    return swcl_link_break(link, SWCL_STARVED);
   request->reply = *reply;
   link->filling = request;
   return true;

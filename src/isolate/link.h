@@ -15,6 +15,7 @@ typedef enum {
   SWCL_TOO_SLOW,
   SWCL_INTERRUPTED,
   SWCL_GARBLED,  // it broke the protocol
+  SWCL_STARVED,  // the host had no memory for a reply or a command
   SWCL_DISABLED, // it says that its driver is of no more use; `reason` says why
 } swcl_breakage;
 

@@ -264,6 +264,8 @@ static cl_int build_targets(swcl_proxy *program, const order *self) {
   for (size_t i = 0; self->devices && i < count; i++)
     if (!target_for(state, self->devices[i])) return CL_INVALID_DEVICE;
   if (state->routine || state->kernels) return CL_INVALID_OPERATION;
+  // The new binary must not overtake the release of the old.
+  if (swcl_is_present(program)) SWCL_PASS(swcl_promises_catch_up(program->session));
   swcl_proxy_recall(swcl_proxy_hold(program));
   state->routine = self->routine;
   cl_int code = CL_SUCCESS;

@@ -3,6 +3,7 @@
 #include "isolate/backlog.h"
 #include "isolate/compiler.h"
 #include "isolate/incident.h"
+#include "isolate/load.h"
 #include "os/clock.h"
 #include "store/cache.h"
 #include "store/notice.h"
@@ -41,6 +42,10 @@ static void settle(swcl_program_state *state, cl_int code) {
   if (error.kind == SWCL_DEVICE && code == CL_BUILD_PROGRAM_FAILURE) {
     error.kind = SWCL_BUILD;
     swcl_error_append(&error, "\n%s", swcl_text_string(&state->latest->log));
+  }
+  if (error.kind == SWCL_TIMEOUT && swcl_interrupted()) { // which says nothing against the program
+    promise->stage = SWCL_WANTED;
+    return;
   }
   swcl_error_prefix(&error, "the kernel for %s could not be built: ", promise->purpose);
   if ((promise->failure = malloc(sizeof error))) *promise->failure = error;
@@ -82,17 +87,12 @@ cl_int swcl_promise_add_gate(swcl_proxy *program) {
 
 // Neither command gets a reply, so the worker keeps a failure for the next wait.
 static void load(swcl_proxy *program) {
-  const swcl_target *target = program->program->latest;
   swcl_promise *promise = program->program->promise;
   swcl_link *link = &program->session->link;
   swcl_text payload = {0};
-  uint64_t words[6] = {program->parent->number, 1, 5 * sizeof *words, 0, sizeof words,
-                       target->device->number};
-  swcl_text_add(&payload, words, sizeof words);
-  swcl_step_put(&payload, "binary", "", target->binary.data, target->binary.length);
-  swcl_step_put(&payload, "build", swcl_text_string(&target->options), NULL, 0);
+  swcl_load_write(program, &payload);
   if ((promise->loaded = promise->stage == SWCL_KEPT && !payload.failed)) {
-    ((uint64_t *)payload.data)[3] = payload.length - sizeof words;
+    promise->refusals = program->session->refusals;
     swcl_driver_cache_renew(&link->process.cache);
     swcl_link_post(link, (swcl_command){.operation = SWCL_DO_LOAD, .made = program->number},
                    payload.data, payload.length, NULL);
@@ -161,6 +161,7 @@ static swcl_proxy *next_wanted(const swcl_session *session) {
 
 static void tend_compiler(swcl_session *session, swcl_compiler *compiler) {
   swcl_link_poll(&compiler->link);
+  if (swcl_compiler_has_retired(compiler)) compiler->starting = false;
   if (compiler->program && compiler->request.state != SWCL_OPEN) collect(compiler);
   bool idle = swcl_compiler_is_idle(compiler, session);
   swcl_proxy *program = idle ? next_wanted(session) : NULL;
@@ -230,6 +231,7 @@ cl_int swcl_promises_catch_up(swcl_session *session) {
   if (!session->gates) return CL_SUCCESS;
   for (const swcl_gate *gate = session->gates; gate; gate = gate->next)
     if (promise_at(gate)->stage == SWCL_MADE) promise_at(gate)->stage = SWCL_WANTED;
+  const char *outer = swcl_notice_subject(); // a build that is waiting for its turn
   double last = swcl_now(), waited = swcl_waited();
   for (tend(session); session->gates && !swcl_interrupted(); tend(session)) {
     show_progress(session->gates);
@@ -241,9 +243,9 @@ cl_int swcl_promises_catch_up(swcl_session *session) {
     else // none could be started ahead, or another thread has the only one
       build_now(&session->compilers[session->compiling], session->gates->program);
   }
-  swcl_notice_clear();
-  if (!session->gates) return CL_SUCCESS;
-  return swcl_fault(SWCL_TIMEOUT, CL_DEVICE_NOT_AVAILABLE, "clBuildProgram",
-                    "the wait for the compiler of %s was interrupted. No array was lost",
-                    session->runtime.name);
+  if (outer)
+    swcl_notice_set(outer, 0);
+  else
+    swcl_notice_clear();
+  return session->gates ? swcl_compiler_interrupted(session) : CL_SUCCESS;
 }

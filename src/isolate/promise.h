@@ -9,7 +9,8 @@
 struct swcl_promise {
   // It is compiled once its first launch is known, or else when the host catches up.
   enum { SWCL_MADE, SWCL_WANTED, SWCL_COMPILING, SWCL_KEPT, SWCL_BROKEN } stage;
-  bool loaded; // the worker has had it, so it is an ordinary program now
+  bool loaded;       // it has been sent to a worker, so a later one loads it as it does any program
+  unsigned refusals; // the session's, when it was sent
   swcl_first_launch launch;
   swcl_hash key;       // in the program cache
   swcl_error *failure; // if it is broken; NULL for a lack of memory

@@ -60,6 +60,9 @@ struct swcl_session {
   size_t most_compilers;               // that may be started for promises
   struct swcl_gate *gates, *last_gate; // see backlog.h
   double tended;                       // when a launch last looked after the promises
+  // Waits that have reported a failure of LOAD. The worker then lacks a promise's program or
+  // kernel, and does not say whose.
+  unsigned refusals;
 
   swcl_region window[SWCL_WINDOW_SLOTS], *regions;
   struct swcl_flight *flights, *last_flight; // see flight.h

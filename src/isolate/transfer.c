@@ -35,12 +35,8 @@ static cl_int start(const swcl_transfer *self, piece *part, bool blocking, bool 
 static cl_int send_flight(const swcl_transfer *self, piece *whole, bool hasty, cl_event *event) {
   swcl_session *session = queue_of(self)->session;
   swcl_flight *flight = malloc(sizeof *flight);
-  // Its user means it to overlap other work, and must be able to end it by waiting.
-  cl_int code = !flight ? CL_OUT_OF_HOST_MEMORY
-                : hasty ? CL_SUCCESS
-                        : swcl_promises_catch_up(session);
   whole->call.untimed = hasty;
-  if (code == CL_SUCCESS) code = start(self, whole, false, true);
+  cl_int code = flight ? start(self, whole, false, true) : CL_OUT_OF_HOST_MEMORY;
   if (code == CL_SUCCESS) code = swcl_call_finish(session, &whole->call);
   if (code != CL_SUCCESS) {
     swcl_place_leave(session, &whole->place);
@@ -151,6 +147,9 @@ cl_int swcl_transfer_run(swcl_transfer *self) {
   cl_event *event = swcl_pointer(*swcl_call_word(&self->call, SWCL_NEW_EVENT));
   size_t size = swcl_box_size(&self->box);
   piece whole = {self->call, .box = self->box};
+  // One that does not block is meant to overlap other work. This wait comes before a place is
+  // taken, because it may find the worker dead, and the window goes with that.
+  if (!blocking) SWCL_PASS(swcl_promises_catch_up(session));
   SWCL_PASS(swcl_session_need(queue_of(self)));
   // A read into the source may be behind a user event, and so must not be waited for.
   bool dense = swcl_box_is_dense(&self->box);

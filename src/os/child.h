@@ -59,7 +59,7 @@ void swcl_child_ask(swcl_child *child, bool forget, swcl_bulletin *bulletin);
 // Kills the worker if it still runs, frees all that it had, and leaves the last bulletin.
 void swcl_child_stop(swcl_child *child, swcl_bulletin *bulletin);
 
-// Appends how it ended, such as "died of SIGSEGV", "exited with status 1" or "vanished".
-void swcl_ending_describe(const swcl_bulletin *bulletin, swcl_text *text);
+// Appends how it ended to a message, as "died of SIGSEGV", "exited with status 1" or "vanished".
+void swcl_ending_describe(const swcl_bulletin *bulletin, swcl_error *error);
 // Whether it was ended from outside, and not by a fault of its own.
 bool swcl_ending_is_kill(const swcl_bulletin *bulletin);

@@ -15,7 +15,8 @@
 #define SHOW "\0337\033[?7l%s" ERASE "\033[?7h\0338" // without wrapping
 
 static _Thread_local struct {
-  char text[160]; // empty between waits
+  const char *subject; // NULL between waits
+  char text[160];
   bool shown, stale;
   double waited, last;
 } note;
@@ -26,7 +27,7 @@ static bool is_wanted(void) {
 }
 
 void swcl_notice_tick(void) {
-  if (!note.text[0]) return;
+  if (!note.subject) return;
   double now = swcl_now();
   note.waited += now - note.last;
   note.last = now;
@@ -41,19 +42,23 @@ void swcl_notice_set(const char *what, size_t more) {
   snprintf(text, sizeof text, "[switchcl is compiling %.60s%s]", what, rest);
   for (char *at = text; *at; at++)
     if (*at < ' ' || *at > '~') *at = '?'; // a file's name could hold a terminal's commands
-  if (!note.text[0]) {
+  if (!note.subject) {
     if (swcl_now() - note.last > LULL) note.waited = 0;
     note.last = swcl_now();
   }
   note.stale |= strcmp(text, note.text) != 0;
   memcpy(note.text, text, sizeof text);
+  note.subject = what;
   swcl_notice_tick();
 }
+
+const char *swcl_notice_subject(void) { return note.subject; }
 
 void swcl_notice_clear(void) {
   note.stale = false;
   swcl_notice_tick();
   if (note.shown) fputs(ERASE, stderr);
+  note.subject = NULL;
   note.text[0] = '\0';
   note.shown = false;
 }

@@ -18,6 +18,13 @@ static bool has_fault(const char *name) {
   return fault && strstr(fault, name);
 }
 
+// Whether the folder UNRELIABLE_REFUSALS has a file of that name, which this removes.
+static bool is_refused(const char *routine) {
+  const char *folder = getenv("UNRELIABLE_REFUSALS");
+  char path[4096];
+  return folder && snprintf(path, sizeof path, "%s/%s", folder, routine) > 0 && remove(path) == 0;
+}
+
 static void crash(const char *last_words) {
   fprintf(stderr, "%s\n", last_words);
   signal(SIGSEGV, SIG_DFL);
@@ -49,7 +56,9 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
   const char *marker = getenv("UNRELIABLE_KILLED_WHILE");
   if (source[0] && marker && access(marker, F_OK) == 0) raise(SIGKILL);
   const char *brake = getenv("UNRELIABLE_BUILDS_WITHOUT");
-  while (brake && strstr(source, "build_when_told") && access(brake, F_OK) == 0) usleep(1000);
+  bool braked = strstr(source, has_fault("brake-all") ? "kernel" : "build_when_told");
+  while (brake && braked && access(brake, F_OK) == 0) usleep(1000);
+  if (!source[0] && is_refused("clBuildProgram")) return CL_OUT_OF_RESOURCES;
   if (has_fault("vector-arrays") && has_vector_arrays(source)) crash("cannot split a vector array");
   if (has_fault("miscompile") && strstr(source, "unroll 3")) options = "-Dget_global_id(x)=0";
   if (strstr(source, "refuse_in_silence")) {
@@ -57,6 +66,15 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     return CL_BUILD_PROGRAM_FAILURE;
   }
   return real.clBuildProgram(program, count, devices, options, notify, data);
+}
+
+// A compiler makes kernels too, but only from source.
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *code) {
+  size_t length = 0;
+  real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &length);
+  if (length > 1 || !is_refused("clCreateKernel")) return real.clCreateKernel(program, name, code);
+  *code = CL_OUT_OF_RESOURCES;
+  return NULL;
 }
 
 static swcl_shared *shared_memory(void) {
@@ -208,6 +226,7 @@ static void fail_to_load(void) {
 
 static void replace(void) {
   wrapped.clBuildProgram = build;
+  wrapped.clCreateKernel = create_kernel;
   wrapped.clEnqueueNDRangeKernel = launch;
   wrapped.clFinish = finish;
   wrapped.clFlush = flush;

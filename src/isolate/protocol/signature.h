@@ -46,6 +46,7 @@ typedef enum {
   SWCL_ASKS = 1 << 4,    // it ends in a property and the three parameters of its answer
   SWCL_REMADE = 1 << 5,  // it is kept, and sent again to make its object in a new worker
   SWCL_SETS_ARGUMENT = 1 << 6, // it starts with a kernel and an index
+  SWCL_CARRIES = 1 << 7,       // data from one memory object to another; see ABANDON
 } swcl_trait;
 
 // A command's payload has a word for each parameter, and then the data that the words refer to. In

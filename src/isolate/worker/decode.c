@@ -47,7 +47,6 @@ static bool decode(swcl_job *job, const swcl_parameter *parameter, uint64_t *wor
     break;
   case SWCL_CODE: *word = (uintptr_t)&job->code; break;
   case SWCL_NEW_EVENT:
-
     if (*word || job->blocking || (job->subject.watched && job->command.flags & SWCL_WANTS_WATCH))
       job->event = &job->new_event;
     *word = (uintptr_t)job->event;

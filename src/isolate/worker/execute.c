@@ -75,9 +75,6 @@ static swcl_status perform(swcl_job *job, swcl_error *error) {
   uint32_t operation = job->command.operation;
   const swcl_signature *signature = &swcl_signatures[operation];
   if (functions[operation].own) return functions[operation].own(job, error);
-  if (job->worker->abandoning &&
-      (operation == SWCL_DO_clEnqueueNDRangeKernel || operation == SWCL_DO_clEnqueueCopyBuffer))
-    return SWCL_FAIL(error, SWCL_DEVICE, "a kernel before it was not built");
   if (signature->traits & SWCL_ASKS) return ask(job, &job->words[signature->count - 3], error);
   cl_int code = signature->traits & SWCL_WAITS ? wait(job, NULL)
                 : operation == SWCL_DO_clEnqueueNDRangeKernel &&
@@ -94,6 +91,13 @@ static swcl_status perform_beside_reserve(swcl_job *job, swcl_error *error) {
   swcl_reserve_release(&reserve);
   job->credit = reserve.credit;
   return status;
+}
+
+// The host may wait for the command's event long after the failure has been reported.
+static swcl_status pass_over(swcl_job *job, swcl_error *error) {
+  if (!job->event) return SWCL_OK;
+  return SWCL_CALL(job->subject.cl, error, clEnqueueMarkerWithWaitList, job->subject.handle, 0,
+                   NULL, job->event);
 }
 
 static swcl_object made_by(const swcl_job *job, void *handle, swcl_object_type type) {
@@ -145,7 +149,10 @@ swcl_status swcl_execute(swcl_job *job, swcl_error *error) {
   const swcl_signature *signature = &swcl_signatures[job->command.operation];
   SWCL_TRY(swcl_twin_choose(job, error));
   swcl_status status = swcl_decode(job, error);
-  if (status == SWCL_OK)
+  if (job->worker->abandoning && signature->traits & SWCL_CARRIES &&
+      job->subject.type == SWCL_QUEUE)
+    status = pass_over(job, error);
+  else if (status == SWCL_OK)
     status =
         (job->command.flags & SWCL_WANTS_RESERVE ? perform_beside_reserve : perform)(job, error);
   if (job->kernel && signature->traits & SWCL_SETS_ARGUMENT) note_argument(job, status != SWCL_OK);

@@ -6,15 +6,24 @@
 // Later commands still run, as they would in the host's own process: to drop a write that has
 // already returned would leave stale data in a healthy array.
 void swcl_defer_failure(swcl_worker *worker, uint32_t operation, const swcl_error *error) {
-  worker->lacks_buffer |= swcl_signatures[operation].makes == SWCL_MEMORY_OBJECT;
-  if (error->code || error->kind == SWCL_MEMORY)
-    snprintf(worker->last_cause, sizeof worker->last_cause, "%.255s", error->message);
-  if (worker->deferred.kind != SWCL_OK) return;
-  worker->deferred = *error;
-  worker->deferred_operation = operation;
-  // Callers answer other kinds by trying again, which here would succeed and hide the failure.
-  worker->deferred.kind = SWCL_DEVICE;
-  swcl_error_prefix(&worker->deferred, "an earlier command did not run: ");
+  swcl_object_type makes = swcl_signatures[operation].makes;
+  bool is_cause = error->code || error->kind == SWCL_MEMORY; // and not a missing object's effect
+  bool refused = is_cause && (makes == SWCL_PROGRAM || makes == SWCL_KERNEL); // a promise's
+  bool abandons = refused || operation == SWCL_DO_ABANDON;
+  worker->lacks_buffer |= makes == SWCL_MEMORY_OBJECT;
+  if (is_cause) snprintf(worker->last_cause, sizeof worker->last_cause, "%.255s", error->message);
+  if (worker->deferred.kind == SWCL_OK) {
+    worker->deferred = *error;
+    worker->deferred_operation = operation;
+    // Callers answer other kinds by trying again, which here would succeed and hide the failure.
+    worker->deferred.kind = SWCL_DEVICE;
+    swcl_error_prefix(&worker->deferred, "an earlier command did not run: ");
+  } else if (abandons && !worker->abandoning) {
+    swcl_error_append(&worker->deferred, "\nNor did any kernel or copy after this: %s",
+                      error->message);
+  }
+  if (refused) worker->deferred_operation = SWCL_DO_LOAD; // see `refusals` in ../state.h
+  worker->abandoning |= abandons;
 }
 
 // NVIDIA's driver answers clFinish on a ruined context with CL_INVALID_COMMAND_QUEUE.

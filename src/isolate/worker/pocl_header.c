@@ -25,8 +25,9 @@ bool swcl_name_set_add(swcl_name_set *names, const char *text) {
 // With the lines that backslashes join to it.
 static size_t line_length(const char *at) {
   size_t length = strcspn(at, "\n");
-  return at[length] && length && at[length - 1] == '\\' ? length + 1 + line_length(at + length + 1)
-                                                        : length;
+  while (at[length] && length && at[length - 1] == '\\')
+    length += 1 + strcspn(at + length + 1, "\n");
+  return length;
 }
 
 void swcl_pocl_header_prepare(swcl_text *header) {

@@ -22,9 +22,7 @@ swcl_status swcl_worker_LOAD(swcl_job *job, swcl_error *error) {
   return status;
 }
 
-// What follows would carry the missing result into sound arrays.
 swcl_status swcl_worker_ABANDON(swcl_job *job, swcl_error *error) {
-  job->worker->abandoning = true;
   swcl_error_set(error, SWCL_DEVICE, "%s", (const char *)swcl_pointer(job->words[0]));
   error->code = CL_BUILD_PROGRAM_FAILURE;
   return swcl_failure(error);

@@ -38,12 +38,12 @@ typedef struct {
   swcl_text regions;  // see regions.c
   swcl_text tracked;  // see event.c
   uint32_t unflushed; // a queue
-  // The first failure of a command that got no reply, for the next wait; its kind is SWCL_OK if
-  // none.
+  // The first failure among the commands that got no reply, for the next wait; its kind is SWCL_OK
+  // if none.
   swcl_error deferred;
   uint32_t deferred_operation;
   char last_cause[256]; // the latest such failure that came from the driver
-  bool abandoning;      // that failure is ABANDON's, so kernels and copies are passed over
+  bool abandoning;      // one of them has left a kernel missing; see ABANDON
   swcl_watch watch;
   bool lacks_buffer; // one that the host believes in, and would hand out again and again
   // For COMPILE. It uses no object of the host's.

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-static void put_signal(swcl_text *out, int number) {
+static void put_signal(swcl_error *error, int number) {
 #define NAMED(signal) [signal] = #signal
   static const char *const names[] = {
       NAMED(SIGSEGV), NAMED(SIGABRT), NAMED(SIGBUS),  NAMED(SIGFPE),  NAMED(SIGILL),
@@ -12,18 +12,18 @@ static void put_signal(swcl_text *out, int number) {
       NAMED(SIGQUIT), NAMED(SIGSYS),  NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGALRM)};
 #undef NAMED
   if ((size_t)number < SWCL_COUNT(names) && names[number])
-    swcl_text_format(out, "died of %s", names[number]);
+    swcl_error_append(error, "died of %s", names[number]);
   else
-    swcl_text_format(out, "died of signal %d", number);
+    swcl_error_append(error, "died of signal %d", number);
 }
 
-void swcl_ending_describe(const swcl_bulletin *bulletin, swcl_text *text) {
+void swcl_ending_describe(const swcl_bulletin *bulletin, swcl_error *error) {
   if (!bulletin->ended)
-    swcl_text_put(text, "vanished");
+    swcl_error_append(error, "vanished");
   else if (WIFSIGNALED(bulletin->status))
-    put_signal(text, WTERMSIG(bulletin->status));
+    put_signal(error, WTERMSIG(bulletin->status));
   else
-    swcl_text_format(text, "exited with status %d", WEXITSTATUS(bulletin->status));
+    swcl_error_append(error, "exited with status %d", WEXITSTATUS(bulletin->status));
 }
 
 bool swcl_ending_is_kill(const swcl_bulletin *bulletin) {
