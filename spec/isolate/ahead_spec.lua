@@ -110,7 +110,7 @@ describe("a first run", function()
       local function launch_many() for _ = 1, 2100 do a:neg { out = a } end end
       a:sum(1)
       launch_many() -- a queue waits for one launch in every 2,048
-      expect.error("device", function() device:finish() end, "could not be built")
+      expect.error("device", function() a:to_table() end, "could not be built")
       launch_many()
       assert(a[2][3] == 6)]], spoiling "@")
   end)

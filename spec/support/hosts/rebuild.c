@@ -3,9 +3,9 @@
 #define CL_TARGET_OPENCL_VERSION 110
 #include "must.h"
 
-#include <switchcl/array.h>
 #include <switchcl/cl.h>
 #include <switchcl/embed.h>
+#include <switchcl/operations.h>
 
 static cl_program load(const swcl_handles *handles) {
   static unsigned char room[1 << 20];
@@ -24,7 +24,7 @@ static cl_program load(const swcl_handles *handles) {
 
 int main(int count, char **words) {
   swcl_device *device = NULL;
-  swcl_array *array = NULL;
+  swcl_array *array = NULL, *result = NULL;
   swcl_handles handles;
   if (count != 2) return 2;
   MUST(swcl_device_open(words[1], 0, &(swcl_runtime_options){.isolate = true}, &device, &error));
@@ -32,13 +32,15 @@ int main(int count, char **words) {
   MUST(swcl_array_create(device, SWCL_F32, 2, (int64_t[]){3, 3}, &array, &error));
   cl_program program = load(&handles);
   clBuildProgram(program, 0, NULL, "", NULL, NULL);
-  MUST(swcl_array_fill_identity(array, &error));
+  MUST(swcl_operation_call(swcl_operation_find("neg"), &(swcl_operand){array, NULL}, 1, NULL,
+                           &result, &error));
   clBuildProgram(program, 0, NULL, "", NULL, NULL);
   MUST(swcl_device_finish(device, &error));
   cl_int code = CL_INVALID_VALUE;
   clReleaseKernel(clCreateKernel(program, "k", &code));
   printf("%d\n", code);
   clReleaseProgram(program);
+  swcl_array_release(result);
   swcl_array_release(array);
   swcl_device_release(device);
 }
