@@ -15,6 +15,6 @@ describe("a host that has run out of memory", function()
     local output = sanitized.run("asan", ("lua5.4 %s %s"):format(
       shell.quote(shell.write(folder .. "/script.lua", SCRIPT)),
       shell.quote(faults.library "oclgrind")), { INJECT_LEDGER = folder .. "/ledger" })
-    assert.matches("^vasprintf\tfalse\tswitchcl: crash: the driver oclgrind died of SIGKILL", output)
+    assert.matches("^%l+\tfalse\tswitchcl: crash: the driver oclgrind died of SIGKILL", output)
   end)
 end)

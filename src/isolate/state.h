@@ -40,7 +40,7 @@ struct swcl_session {
   swcl_strings env;
   bool reports; // a crash leaves one
   // It guards all that follows. A thread gives it up while it waits for the device or the compiler,
-  // but not for a reply that the worker gives at once.
+  // but not for promises, or for a reply that the worker gives at once.
   swcl_mutex lock;
   unsigned fork_generation;
   // Or has had. A wait that the user has not asked for might then never end.

@@ -4,7 +4,6 @@
 #include "os/library.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const swcl_system_names swcl_names = {
     .vendors = "/etc/OpenCL/vendors",
@@ -27,7 +26,6 @@ static const char *const well_known[] = {
     "/vendor/lib64/libOpenCL.so:/system/vendor/lib64/libOpenCL.so:/vendor/lib/libOpenCL.so",
     "/vendor/lib64/egl/libGLES_mali.so:/vendor/lib/egl/libGLES_mali.so",
     "/vendor/lib64/libPVROCL.so:/vendor/lib/libPVROCL.so",
-    "/System/Library/Frameworks/OpenCL.framework/OpenCL",
 };
 
 static const struct {
@@ -45,7 +43,6 @@ static const struct {
     {"libGLES_mali.", "mali"},
     {"libPVROCL.", "powervr"},
     {"libOpenCL.", "system"},
-    {"OpenCL", "apple"},
 };
 
 // Only the lower case counts, as for the ICD loaders, so that switchcl loads no driver that they
@@ -58,14 +55,8 @@ static void add_first_present(swcl_strings *paths, const char *choices) {
   swcl_strings libraries = {0};
   swcl_strings_split(&libraries, choices, ":");
   char *path = NULL;
-  for (size_t i = 0; i < libraries.count && !path; i++) {
-    const char *library = libraries.items[i];
-    path = swcl_library_search(library);
-    // macOS keeps its frameworks in the dynamic linker's cache: only their folders are on disk.
-    if (!path && strstr(library, "/OpenCL.framework/") &&
-        swcl_is_folder("/System/Library/Frameworks/OpenCL.framework"))
-      path = strdup(library);
-  }
+  for (size_t i = 0; i < libraries.count && !path; i++)
+    path = swcl_library_search(libraries.items[i]);
   if (path) swcl_strings_add(paths, "%s", path);
   paths->failed |= libraries.failed;
   free(path);
