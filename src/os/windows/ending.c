@@ -16,19 +16,19 @@ static const struct {
     {STATUS_DLL_NOT_FOUND, "a missing DLL"},
 };
 
-void swcl_ending_describe(const swcl_bulletin *bulletin, swcl_text *text) {
+void swcl_ending_describe(const swcl_bulletin *bulletin, swcl_error *error) {
   DWORD code = (DWORD)bulletin->status;
   const char *words = "an exception";
   for (size_t i = 0; i < SWCL_COUNT(crashes); i++)
     if (crashes[i].code == code) words = crashes[i].words;
   if (!bulletin->ended)
-    swcl_text_put(text, "vanished");
+    swcl_error_append(error, "vanished");
   else if (swcl_ending_is_kill(bulletin))
-    swcl_text_put(text, "was killed");
+    swcl_error_append(error, "was killed");
   else if (code & 0x80000000)
-    swcl_text_format(text, "died of %s (0x%08lX)", words, code);
+    swcl_error_append(error, "died of %s (0x%08lX)", words, code);
   else
-    swcl_text_format(text, "exited with status %lu", code);
+    swcl_error_append(error, "exited with status %lu", code);
 }
 
 // PowerShell's Stop-Process gives -1. Task Manager gives 1, but so does a compiler that gives up.
