@@ -42,6 +42,17 @@ describe("a command that fails only in its event", function()
     end
   end
 
+  it("does not fail later launches again and again, if it was to hold the host back", function()
+    local device = keep(profiles.open("rdna", { drop = "lost" }))
+    local program = assert(device:build "kernel void lost() {} kernel void sound() {}")
+    local lost, sound, failures = program:kernel "lost", program:kernel "sound", 0
+    for launch = 1, 3 * 2048 do -- each 2,048th launch waits for the last such one
+      local ok = pcall(launch == 2048 and lost or sound, { global = 1 })
+      failures = failures + (ok and 0 or 1)
+    end
+    assert.equal(1, failures)
+  end)
+
   it("is an error for a kernel that is timed", function()
     local device = keep(profiles.open("rdna", { drop = "map" }))
     local a = device:ones(4)

@@ -53,8 +53,12 @@ swcl_status swcl_queue_kernel(swcl_queue *queue, cl_kernel kernel, const char *n
                               const swcl_range *range, cl_event *result, swcl_error *error) {
   const swcl_table *cl = queue->cl;
   bool paced = ++queue->launches % PACE == 0;
-  if (paced && queue->pace)
-    SWCL_TRY(SWCL_CALL(swcl_tap_table(&queue->tap), error, clWaitForEvents, 1, &queue->pace));
+  if (paced && queue->pace) {
+    swcl_status waited =
+        SWCL_CALL(swcl_tap_table(&queue->tap), error, clWaitForEvents, 1, &queue->pace);
+    let_go(cl, &queue->pace); // a failed event would fail every later wait too
+    SWCL_TRY(waited);
+  }
   bool shifted = range->offset[0] || range->offset[1] || range->offset[2];
   cl_event event = NULL;
   queue->tap.kernel = name;
