@@ -154,6 +154,10 @@ describe("a runtime that was asked for", function()
     expect.text(message, "switchcl: runtime: ", ...)
   end
 
+  it("is not said to be missing when only the device's number is wrong", function()
+    refusal({ device = 99 }, "no runtime could open a device 99", "pocl has no device 99")
+  end)
+
   for _, isolate in ipairs { true, false } do
     it("is never replaced by another, isolate = " .. tostring(isolate), function()
       refusal({ runtime = "pocl9", isolate = isolate }, "no runtime is called 'pocl9'", "rusticl")

@@ -74,6 +74,9 @@ static swcl_status open_best(const swcl_survey *survey, size_t number,
                        survey->runtimes[i].reason);
   if (status != SWCL_OK && (reasons.failed || tried.failed))
     status = SWCL_NO_MEMORY(error);
+  else if (status != SWCL_OK && number > 1 && tried.count)
+    status = SWCL_FAIL(error, SWCL_RUNTIME, "no runtime could open a device %zu%s", number,
+                       swcl_text_string(&reasons));
   else if (status != SWCL_OK)
     status = SWCL_FAIL(error, SWCL_RUNTIME,
                        "no working OpenCL runtime was found. Install your GPU's OpenCL driver, or "
