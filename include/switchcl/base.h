@@ -11,8 +11,8 @@
 //   Thread-safe.      Threads may call it at the same time, even on the same objects. Calls that
 //                     use one device take turns. No thread may use an object during or after its
 //                     release, and each thread needs its own swcl_error and output buffers.
-//   Not thread-safe.  It changes a struct value, a tuning record or an archive, which has no lock.
-//                     No other thread may use that argument during the call.
+//   Not thread-safe.  It changes a struct value, a tuning record, an archive or a profile, which
+//                     has no lock. No other thread may use that argument during the call.
 #ifndef SWITCHCL_BASE_H
 #define SWITCHCL_BASE_H
 
