@@ -14,8 +14,14 @@ if [ $# = 2 ]; then
   log=$logs/$name.log
   # A spec that wants cold caches means ours. Without its own, Mesa takes seconds to start.
   export MESA_SHADER_CACHE_DIR="$(cd "$BUILD/spec" && pwd)/mesa"
-  # The first Lua has shown that the runtimes agree, so the others need only one of them.
-  [ "$2" = "$LUA" ] || [ "$SWITCHCL_THOROUGH" = 1 ] || export SWITCHCL_SPEC_RUNTIME=oclgrind
+  # The first Lua has shown that the runtimes agree, so the others need only one of them. Nor would
+  # the long forms of the specs tell more about a Lua.
+  if [ "$2" != "$LUA" ] && [ "$SWITCHCL_THOROUGH" = 1 ]; then
+    unset SWITCHCL_THOROUGH
+    export SWITCHCL_SPEC_COLLECTOR=never-pausing
+  elif [ "$2" != "$LUA" ]; then
+    export SWITCHCL_SPEC_RUNTIME=oclgrind
+  fi
   start=$(date +%s)
   LUA=$2 SWITCHCL_SPEC_DATA=$name spec/support/busted.sh "$1" > "$log" 2>&1 < /dev/null
   status=$?
