@@ -10,12 +10,18 @@ require("spec.support.collector").stand_down()
 
 local THOROUGH = os.getenv "SWITCHCL_THOROUGH"
 
+-- Oclgrind, on which the profiles compute, has neither NVIDIA's assembly (see tensor_spec.lua) nor
+-- the arithmetic in halves that CLBlast needs.
+local function is_only_imitated(device, check)
+  return device.compute_capability and check.name:find "family w?g?mma"
+    or device.runtime == "profiled" and device.fp16 and check.name:find "family clblast.* f16$"
+end
+
 -- The checks that apply must pass, and the rest must be refused for what the device lacks.
 local function conform(device, wanted)
   local failures, passed = {}, 0
   for _, check in ipairs(conformance.checks()) do
-    -- Neither host runs NVIDIA's assembly; see tensor_spec.lua.
-    if wanted(check) and not (device.compute_capability and check.name:find "family w?g?mma") then
+    if wanted(check) and not is_only_imitated(device, check) then
       local result = conformance.run(device, check)
       if result.verdict == "passed" then passed = passed + 1 end
       if result.verdict == "failed" or tostring(result.detail):find "cannot be loaded" then
@@ -66,7 +72,7 @@ describe("switchcl's kernels give the right results", function()
     -- It takes seconds to build each kernel.
     conform(device, function(check)
       return THOROUGH or check.quick and check.name:find "f16$" or check.name == "gemm, c64"
-        or check.name == "sum along memory, f32"
+        or check.name == "sum along memory, f32" or check.name == "linalg cholesky, f32"
     end)
   end)
 

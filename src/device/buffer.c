@@ -116,8 +116,7 @@ swcl_status swcl_memory_obtain(swcl_device *device, size_t size, swcl_allocator 
 // host's memory. On a CPU that is the same memory.
 cl_mem_flags swcl_memory_flags(const swcl_device *device) {
   const swcl_device_info *info = &device->about.info;
-  bool at_once = info->unified_memory && strcmp(info->type, "cpu") == 0 &&
-                 strcmp(info->platform, "Portable Computing Language") == 0;
+  bool at_once = info->unified_memory && strcmp(info->type, "cpu") == 0 && swcl_is_pocl(info);
   return at_once ? CL_MEM_ALLOC_HOST_PTR : 0;
 }
 

@@ -130,9 +130,7 @@ static size_t lanes_within(const swcl_array *array, size_t limit) {
 static swcl_status choose_radix(swcl_work *work, const swcl_array *array, radix *chosen) {
   swcl_device *device = work->device;
   bool serial = swcl_style_of(device).serial;
-  // The compiler that aborts on vload also aborts on radix_group.cl.
-  bool atomics = strstr(device->about.info.extensions, "cl_khr_local_int32_base_atomics") &&
-                 !device->traits.breaks_on_vload;
+  bool atomics = strstr(device->about.info.extensions, "cl_khr_local_int32_base_atomics");
   size_t limit = serial || !atomics ? 0 : device->traits.max_group;
   // A kernel's own limit is known only once it is built.
   for (size_t lanes, other; (lanes = lanes_within(array, limit)) >= LEAST_LANES;) {

@@ -9,7 +9,7 @@
 #include <string.h>
 
 SWCL_EMBED(prelude_source, "program/kernels/prelude.cl");
-SWCL_EMBED(vload_source, "program/kernels/vload.cl");
+SWCL_EMBED(stand_ins_source, "program/kernels/stand_ins.cl");
 const char *const swcl_prelude = prelude_source;
 
 typedef struct swcl_library {
@@ -49,7 +49,7 @@ static swcl_status build(swcl_device *device, const swcl_unit *unit, const char 
   swcl_text_put(&source.text, "#pragma clang diagnostic ignored \"-Weverything\"\n");
   if (only)
     swcl_text_format(&source.text, "#define ONLY_%s\n", only); // so that caches tell it apart
-  if (device->traits.breaks_on_vload) swcl_text_put(&source.text, vload_source);
+  if (device->traits.needs_stand_ins) swcl_text_put(&source.text, stand_ins_source);
   swcl_text_format(&source.text, "#define HAS_INT64 %d\n%s#line 1 \"%s\"\n", device->traits.int64,
                    unit->defines, unit->name);
   for (size_t i = 0; i < SWCL_UNIT_PARTS && unit->parts[i]; i++)

@@ -56,7 +56,7 @@ static swcl_status link_objects(const swcl_device *device, const swcl_source *wh
                                 const void *replaced, cl_program stand_in, cl_program *program,
                                 swcl_text *log, swcl_error *error) {
   // PoCL forgets the objects' options, and others refuse this one here.
-  bool is_pocl = strcmp(device->about.info.platform, "Portable Computing Language") == 0;
+  bool is_pocl = swcl_is_pocl(&device->about.info);
   char *options =
       swcl_format("%s%s", is_pocl ? "-cl-kernel-arg-info " : "", swcl_text_string(&whole->options));
   cl_program *objects = options ? calloc(whole->part_count, sizeof(cl_program)) : NULL;

@@ -1,6 +1,7 @@
 #include "runtime/describe.h"
 
 #include "loader/query.h"
+#include "loader/remote.h"
 
 #include <stdio.h>
 
@@ -136,7 +137,7 @@ swcl_status swcl_traits_read(const swcl_device_ref *device, const swcl_device_in
   traits->images = traits->fills && read_uint(&self, CL_DEVICE_IMAGE_SUPPORT);
   traits->exact_division = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   traits->watchdog = has_watchdog(&self, info);
-  traits->breaks_on_vload = swcl_is_llvmpipe(info) && strcmp(info->platform, "Clover") == 0;
+  traits->needs_stand_ins = swcl_is_llvmpipe(info) && strcmp(info->platform, "Clover") == 0;
   size_t width = info->max_group_shape[0];
   traits->max_group = width && width < info->max_group_size ? width : info->max_group_size;
   if (!traits->max_group) traits->max_group = 1;
@@ -144,6 +145,10 @@ swcl_status swcl_traits_read(const swcl_device_ref *device, const swcl_device_in
   traits->local_memory =
       info->local_memory - (info->compute_capability && info->local_memory ? 4 : 0);
   return self.status;
+}
+
+bool swcl_is_pocl(const swcl_device_info *info) {
+  return strcmp(info->platform, SWCL_POCL_PLATFORM) == 0;
 }
 
 bool swcl_is_oclgrind(const swcl_device_info *info) {

@@ -13,7 +13,7 @@ typedef struct {
   bool images;                 // it has images, and clCreateImage, which also came with OpenCL 1.2
   bool exact_division;         // it can round f32 quotients and roots correctly
   bool watchdog;               // it may end a kernel that runs for seconds
-  bool breaks_on_vload;        // see program/kernels/vload.cl
+  bool needs_stand_ins;        // see program/kernels/stand_ins.cl
   size_t max_group;            // work-items in a group of one dimension
   size_t local_memory;         // bytes that a kernel may declare
   size_t argument_bytes;       // that a kernel may take
@@ -23,6 +23,7 @@ typedef struct {
 swcl_status swcl_traits_read(const swcl_device_ref *device, const swcl_device_info *info,
                              swcl_traits *traits, swcl_error *error);
 
+bool swcl_is_pocl(const swcl_device_info *info);
 bool swcl_is_oclgrind(const swcl_device_info *info);
 // Mesa's software device, under rusticl or Clover. It runs work-items side by side as a GPU does,
 // and silently ends a work-item's loops after 65,535 iterations in all.

@@ -1,6 +1,13 @@
-// Stands in for vloadN, vstoreN and their forms for halves, an element at a time. Clover on
-// llvmpipe aborts on the real ones when Mesa is built with LLVM 15, as Debian 12's is.
+// Stands in for the built-in functions that take a pointer. Clover on llvmpipe aborts on the real
+// ones when Mesa is built with LLVM 15, as Debian 12's is.
 
+// Our kernels take the least and the greatest only of unsigned numbers.
+#define atomic_inc(p) __sync_fetch_and_add(p, 1)
+#define atomic_xchg __sync_swap
+#define atomic_min __sync_fetch_and_umin
+#define atomic_max __sync_fetch_and_umax
+
+// The rest is vloadN, vstoreN and their forms for halves, an element at a time.
 #define STAND_IN __attribute__((always_inline, overloadable))
 
 #define JOIN_HALVES(T, part, whole)                                                                \
