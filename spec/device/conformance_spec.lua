@@ -70,9 +70,11 @@ describe("switchcl's kernels give the right results", function()
   it("on Clover", function()
     local device = keep(assert(cl.open { runtime = "clover", env = { LP_CL = "1" } }))
     -- It takes seconds to build each kernel.
+    local chosen = { ["gemm, c64"] = true, ["sum along memory, f32"] = true,
+      ["gemm family vector, one row, f32"] = true, ["filling by fast normal, f32"] = true,
+      ["linalg solve, f32"] = true }
     conform(device, function(check)
-      return THOROUGH or check.quick and check.name:find "f16$" or check.name == "gemm, c64"
-        or check.name == "sum along memory, f32" or check.name == "linalg cholesky, f32"
+      return THOROUGH or check.quick and check.name:find "f16$" or chosen[check.name]
     end)
   end)
 

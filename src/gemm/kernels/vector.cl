@@ -78,7 +78,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gemm(GEMM_PARAMET
   barrier(CLK_LOCAL_MEM_FENCE);
   // With JOINS, the span is no wider than the group, and all work-items make the one pass.
   for (int j = get_local_id(0), pass = 0; JOINS ? pass < 1 : j < span; j += ITEMS, pass++) {
-    SUM totals[4] = {0, 0, 0, 0};
+    SUM totals[4];
+    UNROLLED_FOR (int r = 0; r < 4; r++) totals[r] = 0;
     UNROLLED_FOR (int r = 0; r < ROWS; r++)
       for (int i = 0; i < LINES; i++) totals[r] += shares[r * ITEMS * WIDTH + i * span + j % span];
     bool last;

@@ -7,6 +7,8 @@
 #define atomic_min __sync_fetch_and_umin
 #define atomic_max __sync_fetch_and_umax
 
+#define sincos(x, cosine) (*(cosine) = cos(x), sin(x))
+
 // The rest is vloadN, vstoreN and their forms for halves, an element at a time.
 #define STAND_IN __attribute__((always_inline, overloadable))
 

@@ -15,7 +15,8 @@ INLINE REAL larger(REAL x, REAL y) { return x > y || isnan(x) ? x : y; }
   const int count = SPAN == 1 ? 1 : min((intmax)SPAN, COLUMNS(a) - first);                         \
   if (z >= BATCH(a)) return
 
-INLINE void add_rows(global const SCALAR *row, intmax stride, intmax rows, int count, REAL *sums) {
+INLINE void sum_rows(global const SCALAR *row, intmax stride, intmax rows, int count, REAL *sums) {
+  for (int j = 0; j < SPAN; j++) sums[j] = 0;
 #if SPAN == 1
 #pragma unroll 16
 #endif
@@ -25,8 +26,8 @@ INLINE void add_rows(global const SCALAR *row, intmax stride, intmax rows, int c
 
 kernel void sum_columns(const MATRIX(a), global REAL *sums, GRID) {
   FIND_COLUMNS;
-  REAL own[SPAN] = {0};
-  add_rows(&AT(a, z, 0, first), ROW_STRIDE(a), ROWS(a), count, own);
+  REAL own[SPAN];
+  sum_rows(&AT(a, z, 0, first), ROW_STRIDE(a), ROWS(a), count, own);
   for (int j = 0; j < count; j++) sums[z * COLUMNS(a) + first + j] = own[j];
 }
 
@@ -42,8 +43,8 @@ kernel void sum_columns(const MATRIX(a), global REAL *sums, GRID) {
 // a column clears most pivots without a walk across the rows.
 kernel void find_lost_pivots(const MATRIX(a), global uint *notes, intmax matrices, GRID) {
   FIND_COLUMNS;
-  REAL bounds[SPAN] = {0};
-  add_rows(&AT(a, z, 0, first), ROW_STRIDE(a), first + count, count, bounds);
+  REAL bounds[SPAN];
+  sum_rows(&AT(a, z, 0, first), ROW_STRIDE(a), first + count, count, bounds);
   for (intmax k = first; k < first + count; k++) {
     const REAL pivot = modulus(AT(a, z, k, k));
     if (pivot > 2 * ROUNDING * bounds[k - first]) continue;
