@@ -51,8 +51,8 @@ uninstall:
 RELEASE := switchcl-$(VERSION)
 TARBALL := $(BUILD)/dist/$(RELEASE).tar.gz
 ROCKSPEC := $(RELEASE)-1.rockspec
-SOURCES := CHANGELOG.md LICENSE Makefile README.md $(ROCKSPEC) docs examples include lua spec src \
-  .busted .ci .clang-format .clang-tidy .gitignore .luacheckrc .luarc.json
+SOURCES := LICENSE Makefile README.md $(ROCKSPEC) docs examples include lua spec src \
+  .busted .ci .clang-format .clang-tidy .gitattributes .gitignore .luacheckrc .luarc.json
 
 dist:
 	@mkdir -p $(BUILD)/dist
