@@ -133,7 +133,8 @@ end)
 
 describe("a command that fails on the server", function()
   local function with_driver(overrides)
-    local launcher = "switchcl run --isolate --runtime " .. shell.quote(profiles.LIBRARY) .. " --"
+    local launcher = ("%s/bin/switchcl run --isolate --runtime %s/spec/libprofiled.so --")
+      :format(shell.quote(servers.BUILD), shell.quote(servers.BUILD))
     overrides.host = "pocl" -- pocld cannot make a queue on Oclgrind
     local env = profiles.env("mali", overrides)
     env.POCL_DEVICES = "pthread"

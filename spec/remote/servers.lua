@@ -6,9 +6,12 @@ local faults = require "spec.support.faults"
 local shell = require "spec.support.shell"
 
 local VERSION = assert(os.getenv "SWITCHCL_SPEC_POCL")
-local PREFIX = shell.build .. "/tools/pocl-" .. VERSION
+-- pocld has no sanitizer, and so cannot load the libraries of a build that has one.
+local BUILD = shell.build:gsub("/asan$", "")
+local PREFIX = BUILD .. "/tools/pocl-" .. VERSION
 
-local servers = { VERSION = VERSION, CLIENT = PREFIX .. "/etc/OpenCL/vendors/pocl.icd" }
+local servers = { VERSION = VERSION, BUILD = BUILD,
+  CLIENT = PREFIX .. "/etc/OpenCL/vendors/pocl.icd" }
 
 -- For another process, which then finds the client beside the system's PoCL, as pocl-2.
 function servers.env(env)
