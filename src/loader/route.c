@@ -41,11 +41,10 @@ static call begin(const char *name, const void *handle, bool handle_is_optional)
   return (call){name, owner, CL_SUCCESS, swcl_tracing ? swcl_now() : 0};
 }
 
+// A link that fails still makes a program, for its log.
 static cl_int end(const call *self, const void *made, cl_event *event) {
-  if (self->code == CL_SUCCESS) {
-    swcl_owners_note(made, self->owner.table);
-    if (event) swcl_owners_note(*event, self->owner.table);
-  }
+  swcl_owners_note(made, self->owner.table);
+  if (event && self->code == CL_SUCCESS) swcl_owners_note(*event, self->owner.table);
   if (swcl_tracing)
     swcl_trace("%s = %s in %.0f ns", self->name,
                self->code ? swcl_code_name(self->code) : "CL_SUCCESS",

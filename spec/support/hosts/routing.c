@@ -1,7 +1,8 @@
 // routing RUNTIME...: plain OpenCL code on several runtimes at once, a thread each, while another
 // thread keeps switching the process's choice. "isolated:NAME" is opened isolated. Prints each
 // thread's platform, or the first call that went astray.
-#define CL_TARGET_OPENCL_VERSION 110
+#define CL_TARGET_OPENCL_VERSION 120
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #include "must.h"
 
 #include <pthread.h>
@@ -28,7 +29,7 @@ static cl_platform_id first_platform(void) {
   return platform;
 }
 
-// Handles that come out through parameters, which only the opaque library gives without building.
+// Handles that come through parameters or with a failure. Only the opaque library needs no build.
 static void use_lists(const user *self) {
   cl_event event = NULL;
   cl_kernel kernels[3] = {0};
@@ -36,6 +37,8 @@ static void use_lists(const user *self) {
       clCreateProgramWithSource(self->context, 1, (const char *[]){""}, NULL, NULL);
   EXPECT(clCreateKernelsInProgram(program, 3, kernels, NULL) == CL_SUCCESS);
   EXPECT(clReleaseKernel(kernels[1]) == CL_SUCCESS);
+  cl_program failed = clLinkProgram(self->context, 0, NULL, NULL, 1, &program, NULL, NULL, NULL);
+  EXPECT(clReleaseProgram(failed) == CL_SUCCESS);
   EXPECT(clEnqueueMarker(self->queue, &event) == CL_SUCCESS);
   EXPECT(clWaitForEvents(1, &event) == CL_SUCCESS);
 }

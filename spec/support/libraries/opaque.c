@@ -60,6 +60,13 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
   return swcl_made(NEW, CHECK(context), code);
 }
 
+cl_program clLinkProgram(cl_context context, cl_uint device_count, const cl_device_id *devices,
+                         const char *options, cl_uint count, const cl_program *programs,
+                         void (*notify)(cl_program, void *), void *data, cl_int *code) {
+  if (code) *code = CL_LINK_PROGRAM_FAILURE;
+  return NEW;
+}
+
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *list, cl_uint *count) {
   for (cl_uint i = 0; i < room && i < 2; i++) list[i] = NEW;
   if (count) *count = 2;
@@ -72,5 +79,6 @@ cl_int clEnqueueMarker(cl_command_queue queue, cl_event *event) {
 }
 
 cl_int clWaitForEvents(cl_uint count, const cl_event *events) { return CHECK(events[0]); }
+cl_int clReleaseProgram(cl_program program) { return CHECK(program); }
 cl_int clReleaseKernel(cl_kernel kernel) { return CHECK(kernel); }
 cl_int clFinish(cl_command_queue queue) { return CHECK(queue); }
