@@ -54,6 +54,27 @@ describe("a remote device", function()
     assert.equal(5 * 64, array:to(here):sum())
   end)
 
+  it("gives a kernel the views that would be sub-buffers on a local device", function()
+    local rows = device:full({ 3, 16384 }, 2, "i32")
+    local add = assert(device:build "kernel void k(global int *y, global int *x) { *y += *x; }")
+      :kernel "k"
+    rows:set(3, 1, 40)
+    add({ global = 1 }, rows[2], rows[3])
+    add({ global = 1 }, rows[3], rows[2])
+    assert.same({ 2, 42, 82 }, { rows:get(1, 1), rows:get(2, 1), rows:get(3, 1) })
+  end)
+
+  it("is profiled by one clock", function()
+    local add, array = faults.kernel(device, "add"), device:zeros({ 64 }, "i32")
+    local began = os.time()
+    local report = cl.profile(function()
+      add(faults.RANGE, array)
+      return array:copy():to_table()
+    end)
+    assert.is_true(report.totals.device_seconds > 0)
+    assert.is_true(report.totals.seconds < os.time() - began + 60, tostring(report))
+  end)
+
   it("reports a build that fails, and keeps its arrays", function()
     local five = device:array { 5 }
     local program, message, kind = device:build "kernel void k(global int *x) { *x = unknown; }"

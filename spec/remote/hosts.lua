@@ -81,6 +81,7 @@ describe("the example split_product", function()
       { SWITCHCL_RUNTIME = "pocl", VICTIM = victim.port, SERVER = victim.process })
     expect.text(output, "came from pocl\n", "came from pocl-2@" .. survivor.address,
       "cannot open " .. absent.address, victim.address .. " drops out", "product is right")
+    assert.is_nil(output:find "cannot be used for remote", "the system's PoCL is blamed")
     assert.equal(16, select(2, output:gsub("came from", "")))
   end)
 end)

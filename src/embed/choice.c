@@ -37,7 +37,7 @@ static swcl_status open_preset(const char *name, swcl_error *error) {
   swcl_runtime_options options = {.isolate = isolate && isolate[0]};
   if (options.isolate) options.timeout = (double)strtoull(isolate, NULL, 10) / 1000;
   SWCL_TRY(swcl_runtime_open(name, &options, &by_default, error));
-  if (options.isolate) by_default->announces = true;
+  by_default->announces = true; // a remote one is isolated without being asked
   return SWCL_OK;
 }
 

@@ -58,6 +58,32 @@ static cl_int CL_API_CALL device_info(cl_device_id device, cl_device_info proper
              : guards.clGetDeviceInfo(device, property, size, value, size_ret);
 }
 
+// 5.0 and 6.0 give a kernel the start of the parent instead, and 7.1 crashes in some launches.
+static cl_mem CL_API_CALL no_sub_buffer(cl_mem parent, cl_mem_flags flags,
+                                        cl_buffer_create_type type, const void *region,
+                                        cl_int *code_ret) {
+  (void)parent, (void)flags, (void)type, (void)region;
+  cl_int code = swcl_fault(SWCL_UNSUPPORTED, CL_INVALID_OPERATION, "clCreateSubBuffer",
+                           "a remote device has no sub-buffers");
+  return swcl_made(NULL, code, code_ret);
+}
+
+// Launches and transfers have the server's times. The rest have the client's, by another clock.
+static cl_int CL_API_CALL event_time(cl_event event, cl_profiling_info property, size_t size,
+                                     void *value, size_t *size_ret) {
+  static const cl_command_type timed[] = {CL_COMMAND_NDRANGE_KERNEL,   CL_COMMAND_TASK,
+                                          CL_COMMAND_READ_BUFFER,      CL_COMMAND_WRITE_BUFFER,
+                                          CL_COMMAND_READ_BUFFER_RECT, CL_COMMAND_WRITE_BUFFER_RECT,
+                                          CL_COMMAND_READ_IMAGE,       CL_COMMAND_WRITE_IMAGE};
+  cl_command_type type = 0;
+  cl_int code = guards.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+  if (code != CL_SUCCESS) return code;
+  for (size_t i = 0; i < SWCL_COUNT(timed); i++)
+    if (type == timed[i])
+      return guards.clGetEventProfilingInfo(event, property, size, value, size_ret);
+  return CL_PROFILING_INFO_NOT_AVAILABLE;
+}
+
 // Mending depends on the client's source, so it takes only versions that have been read and tested.
 static swcl_status check_version(const swcl_table *table, cl_platform_id platform,
                                  swcl_error *error) {
@@ -81,5 +107,7 @@ swcl_status swcl_remote_guard(swcl_table *table, cl_platform_id platform, swcl_e
   *table = guards;
   table->clGetPlatformInfo = platform_info;
   table->clGetDeviceInfo = device_info;
+  table->clCreateSubBuffer = no_sub_buffer;
+  table->clGetEventProfilingInfo = event_time;
   return SWCL_OK;
 }

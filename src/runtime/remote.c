@@ -124,14 +124,14 @@ static swcl_status try_clients(attempt *self, const char *wanted, swcl_runtime *
       swcl_text_format(&notes, "\n  %s (%s): %s", client->name, client->path, error->message);
   }
   if (status == SWCL_UNSUPPORTED)
-    status = SWCL_FAIL(error, SWCL_RUNTIME,
-                       "no PoCL with a remote driver was found. Install conda-forge's pocl-remote, "
-                       "of the server's version");
+    status = notes.failed ? SWCL_NO_MEMORY(error)
+                          : SWCL_FAIL(error, SWCL_RUNTIME,
+                                      "no PoCL with a remote driver was found. Install "
+                                      "conda-forge's pocl-remote, of the server's version%s",
+                                      swcl_text_string(&notes));
   // The protocol has no version, so two that differ only misunderstand each other.
   if (status == SWCL_DEVICE || status == SWCL_CRASH || status == SWCL_TIMEOUT)
-    swcl_text_put(&notes, "\nThe server must be a pocld from the client's version of PoCL");
-  if (status != SWCL_OK) swcl_error_append(error, "%s", swcl_text_string(&notes));
-  if (status != SWCL_OK && notes.failed) status = SWCL_NO_MEMORY(error);
+    swcl_error_append(error, "\nThe server must be a pocld from the client's version of PoCL");
   swcl_text_free(&notes);
   swcl_candidates_free(&list);
   return status;
