@@ -30,6 +30,12 @@ describe("on Windows, switchcl finds", function()
       print(assert(cl.open { runtime = "OpenCL.dll", isolate = false }):ones(3):sum())]])
   end)
 
+  it("a second OpenCL.dll, although the process holds the system's", function()
+    assert.equal("Mock\n", wine.lua(([[assert(cl.open { runtime = "system", isolate = false })
+      print(assert(cl.open { runtime = %q, isolate = false }).platform)]])
+      :format(mock "OpenCL.dll"), { WINEDLLOVERRIDES = "opencl=n,b" }))
+  end)
+
   it("the vendors whose value in the registry is the number 0", function()
     register(VENDORS, mock "a-off.dll", "REG_DWORD", 1)
     register(VENDORS, mock "b-text.dll", "REG_SZ", "longer than a number")

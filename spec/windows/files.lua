@@ -118,12 +118,12 @@ describe("switchcl.exe, in a prefix that has been moved,", function()
 
   it("lists and probes the devices", function()
     assert.matches("\nsystem +1 +cpu ", wine.must(command "list", ALONE))
-    local report = json.decode((wine.run(command("doctor", "--json"), ALONE)):match "{.*")
+    local report = json.decode(wine.must(command("doctor", "--json"), ALONE):match "{.*")
     assert.equal("clblast.dll", report.clblast.library)
-    assert.is_true(#report.devices[1].probes > 1)
-    for _, probe in ipairs(report.devices[1].probes) do
-      assert(probe.passed or probe.detail:find "does not provide clSVMAlloc", probe.detail)
-    end
+    local probes = report.devices[1].probes
+    assert.is_true(probes[1].passed)
+    -- PoCL has shared virtual memory, but Wine's OpenCL.dll lacks its functions.
+    assert.same({ "svm-pointers", true }, { probes[#probes].name, probes[#probes].absent })
   end)
 
   it("builds a file, and gives a status for one that is wrong", function()

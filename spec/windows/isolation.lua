@@ -71,6 +71,7 @@ describe("a Windows driver", function()
     violation = "died of an access violation (0xC0000005)",
     overflow = "died of a stack overflow (0xC00000FD)",
     abort = "died of a fatal error (0xC0000409)",
+    assertion = "died of a fatal error (0xC0000409)",
     exit = "exited with status 7",
     kill = "was killed",
   } do
@@ -99,6 +100,23 @@ describe("a Windows driver", function()
 
   it("prints on the host's standard output", function()
     expect.text(wine.lua(opening("IN_FINISH", "print") .. "device:finish()"), "from the driver\n")
+  end)
+
+  for isolate, where in pairs { [false] = "in process", [true] = "isolated" } do
+    it("gets its variables and prints through another C library, " .. where, function()
+      assert.equal("from UCRT\n", wine.lua(([[
+        local options = { runtime = %q, isolate = %s,
+          env = { IN_FINISH = "ucrt", WORDS = "from UCRT", UNUSED = "Жук" } }
+        assert(cl.open(options))
+        assert(cl.open(options)):finish()]]):format(FAULTY, isolate)):match "[^\n]*\n?")
+    end)
+  end
+
+  it("gets its variables in order, and one of each name in whatever case", function()
+    expect.text("\n" .. wine.lua(([[assert(cl.open { runtime = %q,
+      env = { IN_FINISH = "settings", SPEC_D = "own", spec_b = "own" } }):finish()]])
+      :format(FAULTY), { SPEC_C = "host", SPEC_B = "host", SPEC_A = "host" }),
+      "\nSPEC_A=host\nspec_b=own\nSPEC_C=host\nSPEC_D=own\n")
   end)
 end)
 
@@ -133,9 +151,12 @@ describe("a worker", function()
       print(a:get(1))]], "kill -INT $host"), "interrupted!\n5.0\n")
   end)
 
+  -- Wine can deadlock if a process exits while another of its threads is still mapping memory.
   it("lets its host exit in the middle of a build", function()
     assert.equal("leaving\n", wine.lua(opening("IN_BUILD", "hang") .. [[
       local pending = device:build_later "kernel void unfinished() {}"
+      local began = os.time()
+      repeat until os.time() > began + 2
       print(pending.done or "leaving")
       os.exit(0)]]))
   end)

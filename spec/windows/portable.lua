@@ -3,7 +3,7 @@
 local shell = require "spec.support.shell"
 local wine = require "spec.windows.support.wine"
 
-local LACKS = { "needs Linux", "CLBlast cannot be loaded", "does not provide clSVMAlloc",
+local LACKS = { "needs Linux", "CLBlast cannot be loaded", "has no shared virtual memory",
   "'pocl device 1'" } -- which has another name here
 
 local FILES = [[

@@ -165,6 +165,26 @@ static void find_il_extension(swcl_table *table, cl_platform_id platform) {
   if (create) table->clCreateProgramWithIL = (clCreateProgramWithILKHR_fn)create;
 }
 
+// Of the one library in this process that is mended below.
+static cl_int(CL_API_CALL *boastful_info)(cl_device_id, cl_device_info, size_t, void *, size_t *);
+
+static cl_int CL_API_CALL info_without_svm(cl_device_id device, cl_device_info property,
+                                           size_t size, void *value, size_t *size_ret) {
+  cl_int code = boastful_info(device, property, size, value, size_ret);
+  if (code == CL_SUCCESS && property == CL_DEVICE_SVM_CAPABILITIES && value) memset(value, 0, size);
+  return code;
+}
+
+// An ICD loader for OpenCL 1.2, such as Wine's, passes on a newer driver's claim to shared virtual
+// memory, and yet lacks the functions.
+static void hide_unreachable_svm(swcl_table *table) {
+  if (table->clSVMAlloc != swcl_stubs.clSVMAlloc ||
+      table->clGetDeviceInfo == swcl_stubs.clGetDeviceInfo)
+    return;
+  if (!boastful_info) boastful_info = table->clGetDeviceInfo;
+  if (table->clGetDeviceInfo == boastful_info) table->clGetDeviceInfo = info_without_svm;
+}
+
 // One broken platform behind an ICD loader must not hide the others.
 static swcl_status find_devices(driver *self, swcl_error *error) {
   swcl_status status = SWCL_OK;
@@ -172,6 +192,7 @@ static swcl_status find_devices(driver *self, swcl_error *error) {
     const swcl_platform *platform = &self->runtime.platforms[i];
     char name[256] = "";
     platform->cl->clGetPlatformInfo(platform->id, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    if (self->runtime.opaque) hide_unreachable_svm(&self->tables[i]);
     if (strcmp(name, SWCL_POCL_PLATFORM) == 0) {
       self->needs_sigfpe = true;
       SWCL_TRY(swcl_remote_guard(&self->tables[i], platform->id, error));
@@ -218,7 +239,8 @@ static swcl_status set_environment(const char *const *env, bool loaded, swcl_err
     const char *value = strchr(*env, '=') + 1;
     char *name = swcl_copy(*env, (size_t)(value - 1 - *env));
     if (!name) return SWCL_NO_MEMORY(error);
-    const char *current = getenv(name);
+    const char *current = swcl_variable(name); // on Windows, getenv may not give UTF-8
+    if (!current) current = getenv(name);
     bool set =
         (current && strcmp(current, value) == 0) || (!loaded && swcl_variable_set(name, value));
     free(name);
@@ -235,9 +257,10 @@ static swcl_status set_environment(const char *const *env, bool loaded, swcl_err
 // PoCL corrupt the heap. ICD loaders have no plug-ins of that kind.
 static swcl_status check_no_twin(const char *path, swcl_error *error) {
   char soname[256];
-  if (!swcl_library_soname(path, soname, sizeof soname) || swcl_starts_with(soname, "libOpenCL.") ||
-      !swcl_library_loaded(soname))
+  if (!swcl_library_soname(path, soname, sizeof soname) || !swcl_library_loaded(soname))
     return SWCL_OK;
+  const char *familiar = swcl_familiar_name(soname);
+  if (familiar && strcmp(familiar, "system") == 0) return SWCL_OK;
   return SWCL_FAIL(
       error, SWCL_RUNTIME,
       "another %s is already loaded in this process, and the two would mix; open it isolated",

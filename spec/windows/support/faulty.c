@@ -11,6 +11,28 @@
 // As drivers do that are built on LLVM.
 __attribute__((constructor)) static void replace_filter(void) { SetUnhandledExceptionFilter(NULL); }
 
+// It takes the number of any handle that the worker has closed.
+__attribute__((constructor)) static void keep_handle(void) { CreateEventA(NULL, 0, 0, NULL); }
+
+// The C library of drivers that Microsoft's compiler has built. This DLL's own is msvcrt.dll.
+#define UCRT(function, type) ((type)(void *)GetProcAddress(LoadLibraryA("ucrtbase"), function))
+
+static void print_by_ucrt(const char *line) {
+  UCRT("puts", int (*)(const char *))(line ? line : "unset");
+  UCRT("fflush", int (*)(FILE *))(NULL);
+}
+
+// In any other mode, Windows would show a dialog box where Wine shows none.
+static void fail_assertion(void) {
+  if (UCRT("_set_error_mode", int (*)(int))(_REPORT_ERRMODE) != _OUT_TO_STDERR) exit(1);
+  UCRT("_assert", void (*)(const char *, const char *, unsigned))("all is well", "driver.c", 1);
+}
+
+static void print_settings(void) {
+  for (char *setting = GetEnvironmentStringsA(); *setting; setting += strlen(setting) + 1)
+    if (_strnicmp(setting, "spec_", strlen("spec_")) == 0) puts(setting);
+}
+
 static DWORD WINAPI violate(void *nowhere) { return *(volatile DWORD *)nowhere; }
 
 static int descend(const volatile char *above) {
@@ -30,6 +52,9 @@ static void suffer(const char *variable) {
   if (!fault) return;
   if (strncmp(fault, "start ", strlen("start ")) == 0) start(fault + strlen("start "));
   if (strcmp(fault, "print") == 0) puts("from the driver");
+  if (strcmp(fault, "ucrt") == 0) print_by_ucrt(UCRT("getenv", char *(*)(const char *))("WORDS"));
+  if (strcmp(fault, "settings") == 0) print_settings();
+  if (strcmp(fault, "assertion") == 0) fail_assertion();
   if (strcmp(fault, "chatter") == 0) {
     char line[1024];
     for (int i = 1; i <= 3000; i++)

@@ -29,6 +29,11 @@ static void check_addresses(void) {
   assert(!swcl_address_claim(address + size / 2, size));
   swcl_address_release(address, size);
   assert(swcl_address_claim(address + size / 2, size));
+  // One that fails keeps nothing, and a part can be released while the rest stays in use.
+  assert(!swcl_address_claim(address, size) && swcl_address_claim(address, size / 2));
+  swcl_address_release(address + size / 2, size / 2);
+  assert(!swcl_address_claim(address + size, size / 2) && !((char *)address)[size]);
+  assert(swcl_address_claim(address + size / 2, size / 2));
 }
 
 static void check_holds(const char *folder) {

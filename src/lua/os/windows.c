@@ -30,8 +30,11 @@ bool system_lock_file(FILE *file) {
 
 bool system_may_write(FILE *file, size_t length) { return (void)file, (void)length, true; }
 
-// _isatty is true of NUL as well.
-bool system_is_terminal(FILE *file) { return GetConsoleMode(handle_of(file), &(DWORD){0}); }
+// _isatty is true of NUL as well, and of a console that prints the cursor's commands as text.
+bool system_is_terminal(FILE *file) {
+  DWORD mode = 0;
+  return GetConsoleMode(handle_of(file), &mode) && mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING;
+}
 
 const char *const system_blank_file = "NUL";
 

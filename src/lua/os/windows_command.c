@@ -16,6 +16,7 @@ static const char *const start =
 
 static lua_State *state;
 static UINT console_page;
+static DWORD console_mode;
 
 static void stop(lua_State *L, lua_Debug *unused) {
   (void)unused;
@@ -23,7 +24,20 @@ static void stop(lua_State *L, lua_Debug *unused) {
   luaL_error(L, "interrupted!");
 }
 
-static void restore_console(void) { SetConsoleOutputCP(console_page); }
+static void restore_console(void) {
+  SetConsoleOutputCP(console_page);
+  if (console_mode) SetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), console_mode);
+}
+
+// For text in UTF-8, and for lines of progress, which move the cursor.
+static void prepare_console(void) {
+  HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
+  console_page = GetConsoleOutputCP();
+  if (!SetConsoleOutputCP(CP_UTF8)) return;
+  if (GetConsoleMode(errors, &console_mode))
+    SetConsoleMode(errors, console_mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+  atexit(restore_console);
+}
 
 // As in the stand-alone interpreter, a second Ctrl-C ends the process.
 static BOOL WINAPI interrupt(DWORD event) {
@@ -36,8 +50,7 @@ static BOOL WINAPI interrupt(DWORD event) {
 int main(int count, char **arguments) {
   static char program[4 * MAX_PATH];
   GetModuleFileNameA(NULL, program, sizeof program);
-  console_page = GetConsoleOutputCP();
-  if (SetConsoleOutputCP(CP_UTF8)) atexit(restore_console);
+  prepare_console();
   if (!(state = luaL_newstate())) return 1;
   luaL_openlibs(state);
   SetConsoleCtrlHandler(interrupt, TRUE);

@@ -35,11 +35,16 @@ const char *swcl_variable(const char *name) {
   return kept;
 }
 
-// The C library takes an empty value to mean none, so the system is told last.
+// A C library takes an empty value to mean none, so the system is told last. UCRT ends the process
+// for a value that is too long.
 bool swcl_variable_set(const char *name, const char *value) {
   wchar_t *wide_name = swcl_utf16(name), *wide = swcl_utf16(value);
-  bool set = wide_name && wide && _wputenv_s(wide_name, wide) == 0 &&
-             SetEnvironmentVariableW(wide_name, wide);
+  bool set = wide_name && wide && wcslen(wide_name) + wcslen(wide) + 1 < _MAX_ENV;
+  for (int i = 0; set && i < SWCL_C_LIBRARIES; i++) {
+    __typeof__(_wputenv_s) *put = swcl_c_function(i, "_wputenv_s");
+    set = !put || put(wide_name, wide) == 0;
+  }
+  set = set && SetEnvironmentVariableW(wide_name, wide);
   free(wide);
   free(wide_name);
   return set;

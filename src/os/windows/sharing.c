@@ -42,13 +42,20 @@ void swcl_bell_await(swcl_bell *bell, uint32_t read) {
 
 void swcl_shared_memory_free(void *memory, size_t size) { (void)size, UnmapViewOfFile(memory); }
 
-// An address that is no multiple of 64 KiB would be rounded down.
+// Windows releases only whole allocations, and starts each at a multiple of this.
+enum { GRANULE = 64 << 10 };
+
 bool swcl_address_claim(uint64_t address, size_t size) {
-  void *got = VirtualAlloc((void *)address, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
-  if (got && (uintptr_t)got != address) VirtualFree(got, 0, MEM_RELEASE);
-  return got && (uintptr_t)got == address;
+  if (address % GRANULE || !address) return false;
+  size_t done = 0;
+  while (done < size &&
+         VirtualAlloc((void *)(address + done), GRANULE, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE))
+    done += GRANULE;
+  if (done < size) swcl_address_release(address, done);
+  return done >= size;
 }
 
 void swcl_address_release(uint64_t address, size_t size) {
-  (void)size, VirtualFree((void *)address, 0, MEM_RELEASE);
+  for (size_t done = 0; done < size; done += GRANULE)
+    VirtualFree((void *)(address + done), 0, MEM_RELEASE);
 }

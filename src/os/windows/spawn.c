@@ -25,20 +25,35 @@ static wchar_t *command_line(char *const *arguments) {
   return wide;
 }
 
+static size_t size_of(const void *setting) { return (wcslen(setting) + 1) * sizeof(wchar_t); }
+
+static int compare_names(const wchar_t *a, const wchar_t *b) {
+  return CompareStringOrdinal(a, (int)wcscspn(a, L"="), b, (int)wcscspn(b, L"="), TRUE) -
+         CSTR_EQUAL;
+}
+
+// Windows wants them sorted by name, whatever the case. Of two with one name, the first counts.
 static void put_setting(swcl_text *block, const char *setting) {
   wchar_t *wide = setting ? swcl_utf16(setting) : NULL;
-  if (wide) swcl_text_add(block, wide, (wcslen(wide) + 1) * sizeof *wide);
   block->failed |= !wide;
+  if (!wide) return;
+  size_t at = 0, end = block->length, size = size_of(wide);
+  int order = 1;
+  while (at < end && (order = compare_names(wide, (const wchar_t *)(block->data + at))) > 0)
+    at += size_of(block->data + at);
+  if (order != 0 && swcl_text_extend(block, size)) {
+    memmove(block->data + at + size, block->data + at, end - at);
+    memcpy(block->data + at, wide, size);
+  }
   free(wide);
 }
 
-// Of two settings with one name, the first counts.
 static void put_environment(swcl_text *block, char *const *settings, HANDLE channel) {
   char *own = swcl_format(SWCL_CHANNEL_VARIABLE "=%" PRIxPTR, (uintptr_t)channel);
   put_setting(block, own);
   free(own);
   for (; settings && *settings; settings++) put_setting(block, *settings);
-  put_setting(block, "");
+  swcl_text_add(block, L"", sizeof(wchar_t));
 }
 
 // In such a job an unhandled exception shows no dialog box.

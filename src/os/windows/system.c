@@ -124,6 +124,12 @@ void swcl_handle_close(HANDLE handle) {
   if (handle) CloseHandle(handle);
 }
 
+void *swcl_c_function(int library, const char *name) {
+  static const wchar_t *const files[SWCL_C_LIBRARIES] = {L"msvcrt.dll", L"ucrtbase.dll"};
+  HMODULE module = LoadLibraryExW(files[library], NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+  return module ? (void *)GetProcAddress(module, name) : NULL;
+}
+
 // A name need not be hard to guess, since nothing that exists is ever used.
 int swcl_make_unique(char *path, char *marks, int (*make)(const char *path, void *context),
                      void *context) {

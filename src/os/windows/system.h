@@ -33,6 +33,11 @@ HANDLE swcl_handle_open(const char *path, DWORD access, DWORD disposition, DWORD
 // Does nothing for NULL.
 void swcl_handle_close(HANDLE handle);
 
+// A driver may use either of the system's C libraries, and each keeps its own variables, handlers
+// and streams. This gives a function of one of them, or NULL.
+enum { SWCL_C_LIBRARIES = 2 };
+void *swcl_c_function(int library, const char *name);
+
 // Makes something under a new name, after replacing the XXXXXX at `marks` in `path`. `make` gives 0
 // or an errno value, and so does this.
 int swcl_make_unique(char *path, char *marks, int (*make)(const char *path, void *context),

@@ -13,7 +13,6 @@ static swcl_channel *channel;
 static swcl_shared_handles handles;
 
 // Unlike ExitProcess, this runs nothing more of a driver's.
-// NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): SIGABRT is an ordinary call here
 static void end(DWORD code) { TerminateProcess(GetCurrentProcess(), code); }
 
 static LONG WINAPI end_by_exception(EXCEPTION_POINTERS *exception) {
@@ -33,14 +32,23 @@ static void end_by_abort(int number) { (void)number, end(STATUS_STACK_BUFFER_OVE
 // Ctrl-Break reaches every process of a console, whatever its group.
 static BOOL WINAPI leave_to_host(DWORD event) { return event == CTRL_BREAK_EVENT; }
 
+// A C library that has not started this program would show a failed assertion in a dialog box.
+static void quiet_c_libraries(void) {
+  for (int i = 0; i < SWCL_C_LIBRARIES; i++) {
+    __typeof__(_set_error_mode) *set_mode = swcl_c_function(i, "_set_error_mode");
+    __typeof__(signal) *set_handler = swcl_c_function(i, "signal");
+    if (set_mode) set_mode(_OUT_TO_STDERR);
+    if (set_handler) set_handler(SIGABRT, end_by_abort);
+  }
+}
+
 // A crash is routine here, and must show no dialog box.
 void swcl_supervise(long host) {
   (void)host;
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
   SetUnhandledExceptionFilter(end_by_exception);
   AddVectoredExceptionHandler(TRUE, end_if_overflow);
-  _set_error_mode(_OUT_TO_STDERR);
-  signal(SIGABRT, end_by_abort);
+  quiet_c_libraries();
   SetConsoleCtrlHandler(leave_to_host, TRUE);
   setvbuf(stderr, NULL, _IONBF, 0); // msvcrt.dll would buffer it, since it is a pipe
   const char *number = swcl_variable(SWCL_CHANNEL_VARIABLE);
@@ -88,11 +96,14 @@ void swcl_host_send(const void *bytes, size_t length) {
 static int kept_output = -1;
 
 // This diverts only those who share our C library. Another takes the system's handle once, as it
-// loads, and must not be left with a wrong one for what kernels print.
+// loads, and must not be left with a wrong one for what kernels print. So _dup2 may neither close
+// that handle nor put another in its place.
 void swcl_output_divert(bool for_good) {
+  HANDLE output = GetStdHandle(STD_OUTPUT_HANDLE);
+  SetHandleInformation(output, HANDLE_FLAG_PROTECT_FROM_CLOSE, HANDLE_FLAG_PROTECT_FROM_CLOSE);
   if (kept_output < 0) kept_output = _dup(1);
   if (for_good || kept_output >= 0) _dup2(2, 1);
-  if (!for_good) SetStdHandle(STD_OUTPUT_HANDLE, (HANDLE)_get_osfhandle(kept_output));
+  if (!for_good) SetStdHandle(STD_OUTPUT_HANDLE, output);
 }
 
 void swcl_output_restore(void) {
