@@ -126,6 +126,18 @@ describe("switchcl.exe, in a prefix that has been moved,", function()
     assert.same({ "svm-pointers", true }, { probes[#probes].name, probes[#probes].absent })
   end)
 
+  it("does not look for CLBlast in the current directory", function()
+    local here = shell.folder()
+    local function reason()
+      local line = wine.command_line(command("doctor", "--json", "--runtime", "absent"))
+      local output = wine.shell(("cd %s && %s"):format(shell.quote(here), line))
+      return json.decode(output:match "{.*").clblast.reason
+    end
+    local absent = reason()
+    wine.dll("mock", here .. "/clblast.dll")
+    assert.equal(absent, reason())
+  end)
+
   it("builds a file, and gives a status for one that is wrong", function()
     local path = shell.write(prefix .. "/100% & ядро.cl",
       "kernel void k(global int *x) { *x = N; }")

@@ -47,10 +47,18 @@ static BOOL WINAPI interrupt(DWORD event) {
   return TRUE;
 }
 
+// Or package.loadlib would look in the current folder. Wine ignores an empty name here.
+static void narrow_search(void) {
+  wchar_t folder[MAX_PATH] = L"";
+  GetSystemDirectoryW(folder, MAX_PATH);
+  SetDllDirectoryW(folder);
+}
+
 int main(int count, char **arguments) {
   static char program[4 * MAX_PATH];
   GetModuleFileNameA(NULL, program, sizeof program);
   prepare_console();
+  narrow_search();
   if (!(state = luaL_newstate())) return 1;
   luaL_openlibs(state);
   SetConsoleCtrlHandler(interrupt, TRUE);
