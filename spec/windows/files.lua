@@ -118,12 +118,24 @@ describe("switchcl.exe, in a prefix that has been moved,", function()
 
   it("lists and probes the devices", function()
     assert.matches("\nsystem +1 +cpu ", wine.must(command "list", ALONE))
-    local report = json.decode((wine.run(command("doctor", "--json"), ALONE)):match "{.*")
+    local report = json.decode(wine.must(command("doctor", "--json"), ALONE):match "{.*")
     assert.equal("clblast.dll", report.clblast.library)
-    assert.is_true(#report.devices[1].probes > 1)
-    for _, probe in ipairs(report.devices[1].probes) do
-      assert(probe.passed or probe.detail:find "does not provide clSVMAlloc", probe.detail)
+    local probes = report.devices[1].probes
+    assert.is_true(probes[1].passed)
+    -- PoCL has shared virtual memory, but Wine's OpenCL.dll lacks its functions.
+    assert.same({ "svm-pointers", true }, { probes[#probes].name, probes[#probes].absent })
+  end)
+
+  it("does not look for CLBlast in the current directory", function()
+    local here = shell.folder()
+    local function reason()
+      local line = wine.command_line(command("doctor", "--json", "--runtime", "absent"))
+      local output = wine.shell(("cd %s && %s"):format(shell.quote(here), line))
+      return json.decode(output:match "{.*").clblast.reason
     end
+    local absent = reason()
+    wine.dll("mock", here .. "/clblast.dll")
+    assert.equal(absent, reason())
   end)
 
   it("builds a file, and gives a status for one that is wrong", function()
