@@ -7,6 +7,8 @@ local shell = require "spec.support.shell"
 -- `make test-octave` names the prefix of an Octave here, and there the library is compiled from the
 -- package's source. Otherwise the package takes this build of it.
 local PREFIX = os.getenv "SWITCHCL_SPEC_OCTAVE"
+-- `make test-octave-asan` gives the flags with which this build of the library was instrumented.
+local SANITIZE = os.getenv "SWITCHCL_SPEC_SANITIZE"
 
 local octave = {
   home = shell.build .. "/spec/scratch/octave home" .. (PREFIX and PREFIX:gsub(".*/", " ") or ""),
@@ -14,8 +16,10 @@ local octave = {
 }
 
 local function settings()
-  -- Unoptimised is quicker.
-  if not PREFIX then return "CXXFLAGS=-O0 SWITCHCL_PREFIX=" .. shell.quote(shell.build) end
+  if not PREFIX then -- unoptimised is quicker
+    return ("CXXFLAGS=%s SWITCHCL_PREFIX=%s"):format(shell.quote(SANITIZE or "-O0"),
+      shell.quote(shell.build))
+  end
   -- conda-forge's Octave takes these two from an activated environment.
   return ("OCTAVE_HOME=%s CXX=%s"):format(shell.quote(PREFIX), shell.quote(PREFIX .. "/bin/g++"))
 end
@@ -23,8 +27,8 @@ end
 -- `pkg install` runs a make of its own, which has no part in ours.
 local AT_HOME = ("env -u XDG_CONFIG_HOME -u MAKEFLAGS -u MAKELEVEL %s HOME=%s "):format(settings(),
   shell.quote(octave.home))
-local OCTAVE = (PREFIX and shell.quote(PREFIX .. "/bin/") or "")
-  .. "octave-cli --quiet --no-init-file --no-history "
+local PROGRAM = PREFIX and PREFIX .. "/bin/octave-cli" or SANITIZE and "spec/octave/sanitized.sh"
+local OCTAVE = shell.quote(PROGRAM or "octave-cli") .. " --quiet --no-init-file --no-history "
 
 local installed
 

@@ -36,3 +36,5 @@ $(BUILD)/lint/octave.tidy: $(OCTAVE_FILES) .clang-tidy | packages
 	@touch $@
 
 $(patsubst %.cc,$(BUILD)/lint/%.tidy,$(wildcard src/octave/binding/*.cc)): $(BUILD)/lint/octave.tidy ;
+
+-include spec/octave/tests.mk
