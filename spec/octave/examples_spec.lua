@@ -1,6 +1,7 @@
 -- Each script of examples/octave stays on the device, and prints what it does on the host.
 local effort = require "spec.support.effort"
 local octave = require "spec.octave.support"
+local shell = require "spec.support.shell"
 
 -- Sizes that Oclgrind can simulate. A thorough run leaves the scripts as they are.
 local SMALL = { k_means = 64, spectral_pde = 16, least_squares = 300, image_filter = 32,
@@ -30,3 +31,14 @@ describe("the Octave example", function()
     end)
   end
 end)
+
+if effort(false, true) then
+  it("the samples of docs/octave.md run as one script", function()
+    local samples = {}
+    for sample in shell.read "docs/octave.md":gmatch "```matlab\n(.-)```" do
+      samples[#samples + 1] = sample:gsub('"budget", %d+', '"budget", struct ("trials", 1)')
+    end
+    local output = octave.run(table.concat(samples), { SWITCHCL_RUNTIME = "pocl" })
+    assert.matches("schur ran on the host.*\nswitchcl:argument\n.*\n +11 +13 +14\n", output)
+  end)
+end

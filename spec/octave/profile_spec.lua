@@ -40,6 +40,7 @@ describe("switchcl_profile", function()
         disp (problem.identifier);
       end_try_catch
       assert (isempty (switchcl_profile (@() 1).rows));
+      assert (switchcl_profile (@() zeros (2, "single", "gpuArray")).rows(1).name, "zeros");
       raises ("argument", @() switchcl_profile (1), "function handle");
       raises ("argument", @() report.save ("/nowhere/trace.json"), "cannot save");
       raises ("argument", @() report.other, "rows and totals");

@@ -42,9 +42,9 @@ for _, route in ipairs(ROUTES) do
     assert.matches("\n  PASS +[1-9]%d*\n  FAIL +0\n", user:run('cd "my source"\n' .. COMMANDS, env))
     user:run('rm -rf "$RELEASE" "my source"', env)
 
-    local worker = user:run("octave --no-history script.m", env)
+    local worker = user:run("octave-cli --no-history script.m", env)
     assert.equal(user.home .. "/", worker:sub(1, #user.home + 1), worker)
-    user:run "octave --no-history --eval 'pkg uninstall -local switchcl'"
+    user:run "octave-cli --no-history --eval 'pkg uninstall -local switchcl'"
     assert.equal("", user:run "find . -name 'libswitchcl*' -o -name '*.oct'")
   end)
 end

@@ -28,6 +28,7 @@ for counts = {{2, 3}, {[1 2 2]}, {2, 1, 2}, {0, 2}}
 endfor
 same (@(x) repmat (x, 2), cube);
 same (@(x) resize (x, 4, 2), m);
+same (@(x) circshift (x, 1i), m);
 same (@(x) repelem (x, 2, [1 0 2 1]), m);
 same (@(x) repelem (x, [2 0 1]), 1:3);
 for f = {@(x) circshift (x, 1), @(x) circshift (x, [1 -2]), @(x) circshift (x, 5, 3), @flip, ...

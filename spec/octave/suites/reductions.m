@@ -54,3 +54,4 @@ same (@(x) {norm(x, "fro"), norm(x, 1), norm(x, "inf")}, [3 -4; 12 1]);
 same (@(x) norm (x, Inf), [1 NaN]);
 cellfun (@(x) same (@(x) {norm(x, 1), norm(x, Inf)}, x), {[1 2; 3 NaN], [NaN 2; 3 4]});
 same (@(x) {mean(x, 2), var(x)}, magic (4));
+falls_back ("sum", @(x) sum (x, -Inf), magic (3));

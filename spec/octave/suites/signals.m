@@ -80,3 +80,4 @@ same (@cross, numbers (3, 2), [1 2; 3 4; 5 7]);
 same (@(x) {dot(x, x), dot(x, x, 2), dot(x, x, 3), dot(x(:, 1), x(:, 2)')}, A);
 same (@dot, [1i 2], [3 1i]);
 same (@dot, int8 ([100 100]), int8 ([2 1]));
+cellfun (@(f) same (@(x) f (x, "a", 2), magic (3)), {@fft2, @ifft2});

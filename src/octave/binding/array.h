@@ -67,5 +67,9 @@ private:
 
 // The slices that take all of an array of that size, with ones added to make at least `rank`.
 std::vector<swcl_slice> whole(const dim_vector &dims, octave_idx_type rank);
+// It is 1 past the last dimension.
+inline octave_idx_type length_along(const dim_vector &dims, int dimension) {
+  return dimension < dims.ndims() ? dims(dimension) : 1;
+}
 
 } // namespace switchcl

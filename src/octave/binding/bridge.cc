@@ -36,7 +36,7 @@ bool is_host_scalar(const octave_value &value) { return !array_in(value) && valu
 
 std::vector<int64_t> whole_numbers_in(const octave_value &value) {
   const NDArray numbers = ask_octave([&] { return gathered(value).array_value(); });
-  if (!numbers.all_integers() || numbers.any_element_is_inf_or_nan())
+  if (value.iscomplex() || !numbers.all_integers() || numbers.any_element_is_inf_or_nan())
     misuse("expected whole numbers");
   const int64NDArray exact(numbers);
   return {exact.data(), exact.data() + exact.numel()};

@@ -163,6 +163,7 @@ bool asks_for_device(const octave_value_list &arguments) {
 }
 
 octave_value create(const std::string &name, const octave_value_list &arguments) {
+  const labelled operation(name);
   if (name == "randi") return random_integers(arguments);
   const bool logical = name == "true" || name == "false";
   auto [sizes, type, device] = read_request(arguments, logical ? SWCL_BOOL : SWCL_F64);

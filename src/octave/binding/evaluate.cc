@@ -41,11 +41,13 @@ array evaluate(const std::string &text, const std::vector<operand> &operands) {
   return array(own(made.back()));
 }
 
+octave_value reduce_all(const char *name, const array &x, const swcl_reduce_options *options) {
+  return download(array(make<swcl_array>(swcl_reduce, name, x.get(), nullptr, options)));
+}
+
 bool holds_anywhere(const std::string &condition, const std::vector<operand> &operands) {
   const array truths = evaluate(condition, operands);
-  if (truths.is_stand_in()) return traced_rarity(truths);
-  const array any(make<swcl_array>(swcl_reduce, "any", truths.get(), nullptr, nullptr));
-  return download(any).is_true();
+  return truths.is_stand_in() ? traced_rarity(truths) : reduce_all("any", truths).is_true();
 }
 
 array converted(const octave_value &value, swcl_dtype type, swcl_device *device) {

@@ -13,6 +13,9 @@ struct operand {
 
 // The text calls the operands x, y and z. One of them is a gpuArray, and their sizes broadcast.
 array evaluate(const std::string &text, const std::vector<operand> &operands);
+// One of the library's reductions over all the elements, as a host value. It waits for the device.
+octave_value reduce_all(const char *name, const array &x,
+                        const swcl_reduce_options *options = nullptr);
 // Whether a condition is true of any element. It waits for the device.
 bool holds_anywhere(const std::string &condition, const std::vector<operand> &operands);
 

@@ -4,6 +4,7 @@
 #include "dispatch.h"
 #include "evaluate.h"
 #include "own_kernels.h"
+#include "scatter.h"
 
 #include <numeric>
 
@@ -129,17 +130,6 @@ array transform_sampled(const sampled &signal, bool inverse) {
       complex ? signal.through(inverse ? "ifft" : "fft", x) : transform_reals(signal, inverse);
   if (!symmetric) return result;
   return evaluate("real(x)", {{value_of(result), result.dtype()}});
-}
-
-array cut_or_padded(const array &x, const dim_vector &dims) {
-  if (x.dims() == dims) return x;
-  const int rank = static_cast<int>(std::max(dims.ndims(), x.dims().ndims()));
-  dim_vector common = dims.redim(rank);
-  for (int i = 0; i < rank; i++) common(i) = std::min(common(i), x.dims().redim(rank)(i));
-  array result(x.device(), x.dtype(), dims);
-  result.fill(0);
-  result.sliced(whole(common, rank)).assign(x.sliced(whole(common, rank)));
-  return result;
 }
 
 // __fourier__ (X, SIZE, DIMENSIONS, INVERSE) brings X to that size, and transforms it along

@@ -33,11 +33,7 @@ dim_vector grown_shape(const dim_vector &dims, const selection &chosen, octave_i
 // An array with x's elements that may be written.
 array writable(const array &x, swcl_dtype type, const dim_vector &dims) {
   if (dims == x.dims() && type == x.dtype()) return x.is_shared() || !x.is_plain() ? x.copy() : x;
-  array old = converted(value_of(x), type, x.device());
-  if (dims == x.dims()) return old;
-  array grown = filled(x.device(), type, dims, 0);
-  grown.sliced(whole(x.dims(), dims.ndims())).assign(old);
-  return grown;
+  return cut_or_padded(converted(value_of(x), type, x.device()), dims);
 }
 
 // Octave's own assignment, to a host value.

@@ -43,8 +43,7 @@ array recovering(const char *plain, const char *recovered, const operand &x, con
 
 bool all_finite(const array &x) {
   if (x.is_stand_in()) return !holds_anywhere("not isfinite(x)", {{value_of(x), x.dtype()}});
-  const array total(make<swcl_array>(swcl_reduce, "sum", x.get(), nullptr, nullptr));
-  return octave::math::isfinite(download(total).complex_value());
+  return octave::math::isfinite(reduce_all("sum", x).complex_value());
 }
 
 array only_finite(const array &result, const std::string &what) {

@@ -2,8 +2,8 @@
 #include "bridge.h"
 #include "devices.h"
 #include "dispatch.h"
-#include "fallback.h"
 #include "image.h"
+#include "infinities.h"
 #include "kernel.h"
 #include "operations.h"
 #include "options.h"
@@ -43,6 +43,10 @@ octave_value narrow(const octave_value &value) {
   return array_in(value) ? result_of(*array_in(value)) : value;
 }
 
+bool is_finite(const octave_value &value) {
+  return all_finite(converted(value, dtype_of(value), device_of(ovl(value))));
+}
+
 // Only a call that reaches the driver tells whether it has crashed.
 bool has_elements(const octave_value &value) {
   const array *held = array_in(value);
@@ -69,8 +73,6 @@ octave_value join(const octave_value &along, bool loose, arguments parts) {
 const std::map<std::string, command> commands = {
     {"upload", {1, [](arguments a, int) { return ovl(to_device(pixels_of(a(0)))); }}},
     {"gather", {0, [](arguments a, int) { return gather(a); }}},
-    {"host", {2, [](arguments a, int n) { return fall_back(name_in(a), after(a, 1), n); }}},
-    {"octave", {2, [](arguments a, int n) { return call_function(name_in(a), after(a, 1), n); }}},
     {"exists", {1, [](arguments a, int) { return ovl(has_elements(a(0))); }}},
     {"class", {1, [](arguments a, int) { return ovl(class_of(dtype_of(a(0)))); }}},
     {"create", {1, [](arguments a, int) { return ovl(create(name_in(a), after(a, 1))); }}},
@@ -82,6 +84,7 @@ const std::map<std::string, command> commands = {
     {"join", {3, [](arguments a, int) { return ovl(join(a(0), a(1).is_true(), after(a, 2))); }}},
     {"operation", {2, [](arguments a, int) { return operate(name_in(a), after(a, 1)); }}},
     {"expression", {3, [](arguments a, int) { return express(name_in(a), after(a, 1)); }}},
+    {"finite", {1, [](arguments a, int) { return ovl(is_finite(a(0))); }}},
     {"narrow", {1, [](arguments a, int) { return ovl(narrow(a(0))); }}},
     {"kernel", {2, [](arguments a, int) { return ovl(build_kernel(a)); }}},
     {"image", {1, [](arguments a, int) { return ovl(make_image(a(0), after(a, 1))); }}},

@@ -111,7 +111,7 @@ octave_value_list nth_elements(const array_call &c) {
   const int dimension = c.dimension_at(1);
   const octave::idx_vector ranks = ask_octave([&] { return c.options(0).index_vector(); });
   const octave_idx_type count = ranks.length(), step = count > 1 && ranks(1) < ranks(0) ? -1 : 1;
-  const octave_idx_type length = whole(c.x.dims(), dimension + 1)[dimension].count;
+  const octave_idx_type length = length_along(c.x.dims(), dimension);
   for (octave_idx_type i = 0; i < count; i++)
     if (ranks(i) != ranks(0) + i * step || ranks(i) >= length) refuse("these ranks");
   const array sorted = sorted_elements(c.x, dimension, false);
@@ -123,7 +123,7 @@ octave_value_list nth_elements(const array_call &c) {
 octave_value_list most_frequent(const array_call &c) {
   c.take_at_most(1);
   const int dimension = c.dimension_at(0);
-  const octave_idx_type length = whole(c.x.dims(), dimension + 1)[dimension].count;
+  const octave_idx_type length = length_along(c.x.dims(), dimension);
   if (c.results > 2) refuse("the third result of mode");
   if (length == 1)
     return ovl(result_of(c.x), value_of(filled(c.x.device(), SWCL_F64, c.x.dims(), 1)));
@@ -172,7 +172,7 @@ sorting sort_along(const array &x, int dimension, bool descending) {
     return {take_along(x, order, dimension), order};
   }
   // Only this operation gives both results from one sort.
-  const octave_idx_type length = whole(x.dims(), dimension + 1)[dimension].count;
+  const octave_idx_type length = length_along(x.dims(), dimension);
   const octave_value_list both = operate(
       "topk", ovl(value_of(x), "k", length, "axis", dimension + 1, "smallest", !descending));
   return {*array_in(both(0)), *array_in(both(1))};

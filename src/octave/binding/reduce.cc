@@ -31,7 +31,7 @@ struct reduction {
   }
 
   const array &held() const { return *array_in(x); }
-  octave_idx_type length() const { return whole(x.dims(), dimension + 1)[dimension].count; }
+  octave_idx_type length() const { return length_along(x.dims(), dimension); }
   octave_value finish(const array &result) const { return cast(value_of(result), type); }
 };
 
@@ -109,8 +109,12 @@ octave_value truth(const std::string &name, const reduction &job) {
 
 // The last argument that is a number; by default the first dimension that is not 1.
 int dimension_in(const octave_value_list &arguments) {
-  for (octave_idx_type i = arguments.length() - 1; i > 0; i--)
-    if (!arguments(i).is_string()) return arguments(i).int_value() - 1;
+  for (octave_idx_type i = arguments.length() - 1; i > 0; i--) {
+    if (arguments(i).is_string()) continue;
+    const int number = arguments(i).int_value();
+    if (number < 0) refuse("this dimension"); // Octave lets -Inf pass
+    return number - 1;
+  }
   return arguments(0).dims().first_non_singleton();
 }
 
@@ -131,7 +135,6 @@ octave_value_list reduce(const std::string &name, const octave_value_list &given
       dimension < 0 ? x.dims().first_non_singleton() : std::min(dimension, x.ndims()), running};
   if (kind == "min" || kind == "max") return extreme(kind, job, results);
   if (kind == "any" || kind == "all") return ovl(truth(kind, job));
-  if (kind == "norm") return ovl(value_of(job.run(kind, job.held())));
   return ovl(kind == "sumsq" ? sum_of_squares(job) : total(kind, job));
 }
 
@@ -140,8 +143,7 @@ octave_idx_type count_nonzero(const octave_value &x) {
   const array truths = evaluate("x", {{x, SWCL_BOOL}});
   const swcl_dtype wide = SWCL_I64;
   const swcl_reduce_options options = {nullptr, 0, false, &wide, 0};
-  return download(array(make<swcl_array>(swcl_reduce, "sum", truths.get(), nullptr, &options)))
-      .idx_type_value();
+  return reduce_all("sum", truths, &options).idx_type_value();
 }
 
 } // namespace switchcl

@@ -57,6 +57,16 @@ array filled(swcl_device *device, swcl_dtype type, const dim_vector &dims, doubl
   return result;
 }
 
+array cut_or_padded(const array &x, const dim_vector &dims) {
+  if (x.dims() == dims) return x;
+  std::vector<swcl_slice> common = whole(x.dims(), dims.ndims());
+  for (int i = 0; i < static_cast<int>(common.size()); i++)
+    common[i].count = std::min(common[i].count, length_along(dims, i));
+  array result = filled(x.device(), x.dtype(), dims, 0);
+  result.sliced(common).assign(x.sliced(common));
+  return result;
+}
+
 array indices_along(swcl_device *device, octave_idx_type count, int dimension) {
   array result(device, count > INT32_MAX ? SWCL_I64 : SWCL_I32, line_along(count, dimension));
   const swcl_scalar one = {swcl_scalar::SWCL_SIGNED, 0, 0, 1};
@@ -77,8 +87,7 @@ array as_indices(const array &numbers) {
 octave_idx_type extent_of(const array &indices) {
   // 0 wraps around to the top.
   const array lowered = evaluate("u32(x - 1)", {{value_of(indices), SWCL_I32}});
-  const array greatest(make<swcl_array>(swcl_reduce, "max", lowered.get(), nullptr, nullptr));
-  const octave_idx_type extent = download(greatest).idx_type_value() + 1;
+  const octave_idx_type extent = reduce_all("max", lowered).idx_type_value() + 1;
   return extent < INT32_MAX ? extent : 0;
 }
 

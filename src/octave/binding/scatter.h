@@ -9,6 +9,8 @@
 namespace switchcl {
 
 array filled(swcl_device *device, swcl_dtype type, const dim_vector &dims, double value);
+// x with that size, and zeros for its new elements. It is x itself if it has the size already.
+array cut_or_padded(const array &x, const dim_vector &dims);
 // The indices 1 to `count`, laid along a dimension.
 array indices_along(swcl_device *device, octave_idx_type count, int dimension);
 // The indices of the elements that are not zero, as a column. It waits for the device.

@@ -1,6 +1,7 @@
 // The same elements in another arrangement.
 #include "evaluate.h"
 #include "operations.h"
+#include "scatter.h"
 
 #include <octave/Cell.h>
 
@@ -34,12 +35,7 @@ octave_value reshape(const array &x, const dim_vector &dims) {
 
 octave_value resize(const array &x, const dim_vector &dims) {
   if (dims.any_neg() || dims.ndims() < x.dims().ndims()) refuse("this resize");
-  const array result(x.device(), x.dtype(), dims);
-  std::vector<swcl_slice> common = whole(x.dims(), dims.ndims());
-  for (int i = 0; i < dims.ndims(); i++) common[i].count = std::min(common[i].count, dims(i));
-  result.fill(0);
-  result.sliced(common).assign(x.sliced(common));
-  return result_of(result);
+  return result_of(cut_or_padded(x, dims));
 }
 
 // dim_vector has a squeeze too, but that makes a row of what Octave's function makes a column.
@@ -88,7 +84,7 @@ octave_value concatenate(const octave_value_list &parts, int dimension, bool loo
   std::vector<swcl_slice> place = whole(dims, dimension + 1);
   for (octave_idx_type i = 0; i < parts.length(); i++) {
     if (parts(i).isempty()) continue;
-    place[dimension].count = whole(parts(i).dims(), dimension + 1)[dimension].count;
+    place[dimension].count = length_along(parts(i).dims(), dimension);
     result.sliced(place).assign(converted(parts(i), result.dtype(), device));
     place[dimension].first += place[dimension].count;
   }

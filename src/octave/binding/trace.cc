@@ -62,10 +62,7 @@ public:
     for (const octave_value &one : m_results) wanted.push_back(stand_in_for(one, {1, 1}));
     if (m_doubts.is_defined()) wanted.push_back(*array_in(m_doubts));
     const std::vector<array> made = m_steps.run(wanted);
-    if (m_doubts.is_defined() &&
-        download(array(make<swcl_array>(swcl_reduce, "any", made.back().get(), nullptr, nullptr)))
-            .is_true())
-      return {};
+    if (m_doubts.is_defined() && reduce_all("any", made.back()).is_true()) return {};
     octave_value_list values;
     for (size_t i = 0; i < m_results.size(); i++) values.append(result_of(spread(made[i])));
     return values;

@@ -1,4 +1,4 @@
 ## It waits for the device, and also says no if the sum of the elements overflows.
 function yes = all_finite (G)
-  yes = isfinite (gather (__switchcl__ ("operation", "sum", G)));
+  yes = __switchcl__ ("finite", G);
 endfunction
