@@ -9,5 +9,9 @@ test-octave-asan: asan $(OCTAVE_PACKAGE)
 	@BUILD=$(BUILD) SWITCHCL_SPEC_SANITIZE="$(ASAN_CFLAGS)" spec/harden/env.sh asan \
 	  busted --lua=lua5.4 $(or $(SPECS),spec/octave/sanitized.lua spec/octave)
 
+# The survey preloads it into shells too, which have no sanitizer.
+$(BUILD)/spec/libdownloads.so: override CFLAGS += -fno-sanitize=all
+$(BUILD)/spec/libdownloads.so: spec/octave/tests.mk
+
 test-octave-install: all dist
 	@$(IN_BUILD) busted --lua=$(LUA) spec/octave/routes.lua $(SPECS)

@@ -74,14 +74,15 @@ assert (zeros (1, gpuArray (2)), [0 0]);
 same (@(x) circshift (1:5, x)(x:end) + x, 2);
 same (@(x) {isa(x, "single"), isa(x, "double"), isa(x, "float"), isa(x, "integer")}, single (1));
 
-for format = {"-text", "-binary"}
+for format = {"-text", "-binary", "-hdf5", "-v7"}
   file = tempname ();
-  saved = struct ("A", gpuArray (int16 (m))', "Z", gpuArray (single (1i)), "after", 1);
+  z = merge (strcmp (format, "-hdf5"), 1i, single (1i));  # Octave 7 mishandles complex singles
+  saved = struct ("A", gpuArray (int16 (m))', "Z", gpuArray (z), "after", 1);
   save (format{1}, file, "-struct", "saved");
   loaded = load (file);
   delete (file);
-  assert (isgpuarray (loaded.A) && isgpuarray (loaded.Z) && loaded.after == 1);
-  assert ({gather(loaded.A), gather(loaded.Z)}, {int16(m)', single(1i)});
+  assert (cellfun (@isgpuarray, {loaded.A, loaded.Z}), [1 1] & ! strcmp (format, "-v7"));
+  assert ({gather(loaded.A), gather(loaded.Z), loaded.after}, {int16(m)', z, 1});
 endfor
 
 G = gpuArray (single ([1 2; 3 4]));
