@@ -21,7 +21,8 @@ all:
 
 # Only these goals install packages, and nothing is compiled until they have.
 NEEDS := $(filter demo octave-package test test-programs test-hosts test-ports test-install \
-  test-bare test-remote test-windows windows bench fuzz lint,$(MAKECMDGOALS))
+  test-bare test-remote test-windows test-octave test-octave-asan test-octave-install windows \
+  bench fuzz lint,$(MAKECMDGOALS))
 packages:
 	@$(if $(NEEDS),LUA=$(notdir $(LUA)) src/install/packages.sh $(NEEDS))
 

@@ -17,7 +17,7 @@ common="$common:use_sigaltstack=0:allocator_may_return_null=1:print_suppressions
 common=$common:intercept_tls_get_addr=0
 export ASAN_OPTIONS="$common:verify_asan_link_order=0:detect_stack_use_after_return=1"
 ASAN_OPTIONS=$ASAN_OPTIONS:quarantine_size_mb=16:malloc_context_size=12 # for speed
-# Oclgrind deletes an image as if it were a buffer. No code of ours in these builds is C++.
+# Oclgrind deletes an image as if it were a buffer.
 ASAN_OPTIONS=$ASAN_OPTIONS:new_delete_type_mismatch=0
 export LSAN_OPTIONS="suppressions='$here/leaks.supp'"
 export UBSAN_OPTIONS="$common:print_stacktrace=1" UBSAN_LOG_PATH="$reports/undefined"
@@ -26,8 +26,10 @@ export TSAN_OPTIONS="$common:suppressions='$here/races.supp'"
 status=$?
 
 for report in "$reports"/*; do
-  # This only says that a size was refused, which specs ask for.
-  if [ -f "$report" ] && grep -qv 'WARNING: AddressSanitizer failed to allocate' "$report"; then
+  # The first only says that a size was refused, which specs ask for. The second comes from a process
+  # that was killed during its check for leaks.
+  if [ -f "$report" ] && grep -qv -e 'WARNING: AddressSanitizer failed to allocate' \
+    -e 'Unable to get registers from thread' "$report"; then
     cat "$report"
     status=1
   fi

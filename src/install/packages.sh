@@ -47,6 +47,8 @@ for goal; do
   test-windows) wanted="$wanted $run $mingw wine wine64 lua-busted procps" ;;
   test-install) wanted="$wanted $run $every_lua lua-busted luarocks git zip" ;;
   test-remote) wanted="$wanted $run lua-busted oclgrind iproute2 g++ octave octave-dev" ;;
+  test-octave*) wanted="$wanted $run lua-busted mesa-opencl-icd oclgrind procps g++ git octave
+    octave-dev" ;;
   test-bare) wanted="$wanted debootstrap" ;;
   bench) wanted="$wanted $run $every_lua libopenblas-dev octave octave-dev python3-pyopencl" ;;
   fuzz) wanted="$wanted $run clang libclang-rt-dev" ;;
