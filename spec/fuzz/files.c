@@ -3,6 +3,7 @@
 
 #include "kernel/signature.h"
 #include "loader/discover.h"
+#include "profile/trace.h"
 #include "store/cache.h"
 #include "store/probes.h"
 
@@ -152,4 +153,18 @@ bool fuzz_archive(const char *input, size_t length) {
   PROMISE(total < length * (input[0] == 'P' ? 1032 : 1));
   swcl_archive_close(archive);
   return sound;
+}
+
+// A trace that a process adds its events to. This one has none, so no byte may change.
+bool fuzz_trace(const char *input, size_t length) {
+  static swcl_profile *empty;
+  swcl_error error;
+  if (!empty) PROMISE(!swcl_profile_begin(&empty, &error) && !swcl_profile_end(empty, &error));
+  fuzz_write("trace.json", input, length);
+  bool accepted = fuzz_accepted(swcl_trace_save(empty, "trace.json", 0, true, &error), &error);
+  swcl_text after = {0};
+  PROMISE(swcl_file_read("trace.json", length + 100, &after) == 0);
+  PROMISE(!length || (after.length == length && memcmp(after.data, input, length) == 0));
+  swcl_text_free(&after);
+  return accepted;
 }

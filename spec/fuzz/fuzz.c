@@ -25,7 +25,12 @@ static const struct {
                {"replies", fuzz_replies, fuzz_record_replies},
                {"table", fuzz_table, fuzz_record_table},
                {"svm", fuzz_svm, fuzz_record_svm},
-               {"expression", fuzz_expression, NULL}};
+               {"expression", fuzz_expression, NULL},
+               {"pixels", fuzz_pixels, NULL},
+               {"trace", fuzz_trace, NULL},
+               {"pocl_header", fuzz_pocl_header, NULL},
+               {"pocl_binary", fuzz_pocl_binary, NULL},
+               {"clblast", fuzz_clblast, NULL}};
 
 static size_t target;
 static swcl_device *device;

@@ -13,8 +13,10 @@
 typedef bool fuzz_target(const char *input, size_t length);
 
 fuzz_target fuzz_icd, fuzz_cache, fuzz_probe, fuzz_records, fuzz_npy;           // files.c
-fuzz_target fuzz_archive;                                                       // files.c
+fuzz_target fuzz_archive, fuzz_trace;                                           // files.c
 fuzz_target fuzz_options, fuzz_source, fuzz_plan, fuzz_expression, fuzz_struct; // texts.c
+fuzz_target fuzz_pixels;                                                        // texts.c
+fuzz_target fuzz_pocl_header, fuzz_pocl_binary, fuzz_clblast;                   // libraries.c
 fuzz_target fuzz_address;                                                       // address.c
 fuzz_target fuzz_binary, fuzz_spirv;                                            // programs.c
 fuzz_target fuzz_replies, fuzz_table, fuzz_svm;                                 // replies.c

@@ -1,9 +1,11 @@
 # The fuzzer of our parsers. Included by the Makefile; see docs/contributing/testing.md.
 
-# It holds the library's objects, since most parsers are hidden. `replies` stands in for a worker.
+# It holds the library's objects and two of the worker's, since most parsers are hidden. `replies`
+# stands in for a worker.
 FUZZ_SOURCES := $(filter-out %/mutate.c,$(wildcard spec/fuzz/*.c))
 FUZZ_WRAPS := $(patsubst %,-Xlinker --wrap=swcl_%,child_read child_share process_start process_stop)
-fuzz_objects = $(patsubst $(BUILD)/%,$(1)/%,$(call objects,$(LIBRARY_FOLDERS)))
+fuzz_objects = $(patsubst $(BUILD)/%,$(1)/%,$(call objects,$(LIBRARY_FOLDERS))) \
+  $(patsubst %,$(1)/obj/isolate/worker/pocl_%.o,cache header)
 # The library looks for its worker beside itself, and so beside the fuzzer.
 fuzz_link = mkdir -p $(@D) && ln -sfn $(abspath $(BUILD))/lib/switchcl $(@D)/switchcl && \
   $(1) $(C_FLAGS) -o $@ $(2) $(FUZZ_WRAPS) -ldl -lm
@@ -21,7 +23,7 @@ $(BUILD)/fuzz/mutate: $(wildcard spec/fuzz/*.[ch]) $(call fuzz_objects,$(BUILD)/
 GUIDED := $(BUILD)/fuzz/guided
 GUIDED_CFLAGS := -O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 PARSERS ?= icd cache probe records npy npz safetensors options source binary spirv plan expression \
-  struct replies table svm address
+  struct replies table svm address pixels trace pocl_header pocl_binary clblast
 FUZZ_SECONDS ?= 60
 
 guided-objects: | packages

@@ -4,7 +4,8 @@ local shell = require "spec.support.shell"
 
 local RUNS = { icd = 2000, cache = 5000, probe = 2000, records = 5000, npy = 8000, options = 20000,
   source = 4000, plan = 10000, expression = 6000, struct = 10000, replies = 1000, svm = 1000,
-  binary = 5000, spirv = 5000, table = 1000, npz = 3000, safetensors = 6000, address = 20000 }
+  binary = 5000, spirv = 5000, table = 1000, npz = 3000, safetensors = 6000, address = 20000,
+  pixels = 10000, trace = 400, pocl_header = 4000, pocl_binary = 600, clblast = 1000 }
 
 for parser, all in pairs(RUNS) do
   local runs = effort(all / 2, all)

@@ -2,6 +2,8 @@
 #include "fuzz.h"
 
 #include "base/hash.h"
+#include "kernel/inquiry.h"
+#include "kernel/pixels.h"
 #include "program/log.h"
 
 #include <switchcl/array.h>
@@ -45,6 +47,8 @@ bool fuzz_source(const char *input, size_t length) {
                       &log);
     swcl_text_free(&log);
   }
+  size_t refused = rest ? swcl_inquiry_refused(rest, 1) : 0;
+  PROMISE(!refused || (refused > 1 && strstr(rest, "error")));
   swcl_source_free(&source);
   free(text);
   return accepted;
@@ -122,5 +126,18 @@ bool fuzz_struct(const char *input, size_t length) {
   PROMISE(!info || (end <= info->size && info->size % info->alignment == 0));
   swcl_struct_release(type);
   swcl_struct_release(point);
+  return accepted;
+}
+
+// It counts as accepted if the use of the image is known.
+bool fuzz_pixels(const char *input, size_t length) {
+  (void)length;
+  swcl_text found = {0};
+  swcl_pixels_find(input, "k", "image", &found);
+  const char *letters = swcl_text_string(&found);
+  for (const char *at = letters; *at; at++) PROMISE(strchr("fiu?", *at) && !strchr(at + 1, *at));
+  PROMISE(!strchr(letters, 'u') || strstr(input, "_imageui"));
+  bool accepted = *letters && !strchr(letters, '?');
+  swcl_text_free(&found);
   return accepted;
 }
