@@ -56,6 +56,12 @@ describe("under ThreadSanitizer,", function()
     assert.equal("4\n", sanitized.run("tsan", "lua5.4 -e " .. shell.quote(script)))
   end)
 
+  -- Without a cache, the threads run ahead of the compilers.
+  it("threads with a queue each share an array, compilers, builds and a profile", function()
+    assert.equal("6060 after 18 launches\n",
+      host("crowded_queues", "pocl", { SWITCHCL_CACHE_MB = 0, SWITCHCL_COMPILERS = 2 }))
+  end)
+
   it("the tuner compiles in several threads", function()
     local script = [[
       local cl = require "switchcl"
