@@ -15,6 +15,9 @@ local function gather(prefix, functions)
 end
 gather("cl.", cl)
 gather("probes.", require "switchcl.probes")
+gather("memory.", { to_bytes = cl.memory(1).to_bytes })
+local Result = require "switchcl.tune.result"
+gather("tuning.", { report = Result.report, save = Result.save })
 for name, value in pairs(core) do
   if type(value) == "table" and value.metatable then
     gather(name .. ".", value.methods)
@@ -43,6 +46,13 @@ local function judge(case, accepted, message)
   if accepted then return "it was accepted" end
   local kind, cause = tostring(message):match "^switchcl: (%l+): (.*)"
   if not kind or kind == "crash" or kind == "device" then return message end
+  if case.keys then -- the error lists the real ones
+    local known = cause:match "known keys: (.*)" or cause:match "it has: (.*)"
+    if not known then return "no keys are listed in: " .. message end
+    for key in known:gmatch "[%w_]+" do
+      if not case.keys[key] then return ("add the option '%s' to misuse/api.lua"):format(key) end
+    end
+  end
   for _, words in ipairs { table.unpack(case, 2, 6) } do
     if cause:find(words, 1, true) then return nil end
   end

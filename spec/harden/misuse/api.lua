@@ -114,6 +114,7 @@ api["array.read_into"] = { matrix, kind(cl.memory(16), P.other_than "string", {
   { "text", "read-only" }, { cl.memory(5), "5" }, { cl.memory(16).pointer, "no length" } }) }
 api["cl.memory"] = { kind(cl.memory(16), P.other_than "string number", { { 8, "not a pointer" } }),
   kind(8, P.count, { { 17, "do not fit" } }), kind(0, optional(P.count), { { 9, "do not fit" } }) }
+api["memory.to_bytes"] = { kind(cl.memory(16), P.other_than "") }
 api["array.assign"] = { matrix, value }
 api["array.get"] = { matrix, index, index }
 api["array.set"] = { matrix, index, value }
@@ -267,28 +268,35 @@ api["struct_array.field"] = { struct_array, P.choice "n" }
 local factor = optional(P.scalar)
 local product = options { c = optional(P.second_array()), alpha = factor, beta = factor,
   dtype = dtype, backend = optional(P.choice()), math = optional(P.choice()),
-  kernel = optional(P.choice()) }
+  kernel = optional(P.choice()), conjugate_a = optional(P.boolean),
+  conjugate_b = optional(P.boolean) }
 api["cl.gemm"] = { matrix, kind(matrix.good, P.second_array(), { { P.value(P.array { 3, 2 }), "3" },
   { P.value(P.array(nil, "i32")), "i32" } }), optional(product) }
 api["cl.explain_gemm"] = api["cl.gemm"]
 
 local BLAS_OPTIONS = { alpha = factor, beta = factor, triangle = optional(P.choice(), "upper"),
-  side = optional(P.choice()), diagonal = optional(P.choice()), conjugate = optional(P.boolean) }
+  side = optional(P.choice()), diagonal = optional(P.choice()), conjugate = optional(P.boolean),
+  backend = optional(P.choice()), math = optional(P.choice()) }
+local NOT_DEFAULT = { alpha = 2, beta = 2, triangle = "upper", side = "right", diagonal = "unit",
+  conjugate = true, math = "tf32" }
 
--- The operands (Matrix or Vector; in lower case if it may be left out), and the options.
+-- The operands (Matrix or Vector; in lower case if it may be left out), and the options. A routine
+-- must refuse those of the others.
 for name, signature in pairs {
   axpy = "VV alpha", scal = "V alpha", gemv = "MVv alpha beta conjugate",
-  ger = "VVm alpha conjugate", symm = "MMm alpha beta triangle side",
-  hemm = "MMm alpha beta triangle side", syrk = "Mm alpha beta triangle",
-  herk = "Mm alpha beta triangle conjugate", trmm = "MM alpha triangle diagonal side conjugate",
-  trsv = "MV triangle diagonal conjugate", trsm = "MM alpha triangle diagonal side conjugate",
+  ger = "VVm alpha conjugate", symm = "MMm alpha beta triangle side math",
+  hemm = "MMm alpha beta triangle side math", syrk = "Mm alpha beta triangle math",
+  herk = "Mm alpha beta triangle conjugate math", trsv = "MV triangle diagonal conjugate",
+  trmm = "MM alpha triangle diagonal side conjugate math",
+  trsm = "MM alpha triangle diagonal side conjugate math",
 } do
   local entry, keys = { uncalled = name ~= "axpy" and "each builds kernels" or nil }, {}
   for letter in signature:match "%a+":gmatch "." do
     local array = (#entry == 0 and P.array or P.second_array)(letter:find "[Vv]" and 2 or nil)
     entry[#entry + 1] = letter:find "%l" and optional(array, array.good) or array
   end
-  for key in signature:gmatch " (%l+)" do keys[key] = BLAS_OPTIONS[key] end
+  for key, other in pairs(NOT_DEFAULT) do keys[key] = kind(nil, { { other, "no option" } }) end
+  for key in (signature .. " backend"):gmatch " (%l+)" do keys[key] = BLAS_OPTIONS[key] end
   entry[#entry + 1] = optional(options(keys), options(keys).good)
   api["cl.blas." .. name] = entry
 end
@@ -386,6 +394,9 @@ local searching = { device = optional(device, P.dev), timeout = timeout, seed = 
   strategy = optional(P.choice()), journal = optional(P.text()), jobs = optional(P.count, 1),
   progress = optional(kind(nil, P.other_than "boolean function")) }
 
+local table_or_function = optional(kind(nil, P.other_than "table function"))
+local limit = kind(0, optional(P.number), { { -3, "at least" }, { 0 / 0, "at least" } })
+
 -- What only dev:build can judge becomes the reason of each trial.
 local tuning = options(plus({
   name = optional(P.string()), options = optional(P.string()),
@@ -399,12 +410,17 @@ local tuning = options(plus({
   launch = kind({ global = 1 }, P.other_than "table function"),
   expect = optional(kind(nil, P.other_than "table function", { { { P.CYCLIC }, "cyclic" },
     { { P.DEEP }, "deep" }, { { { { 1, 2 }, { 3 } } }, "ragged" }, { { [9] = 1 }, "9" } })),
-  reference = optional(options { source = optional(P.string()), kernel = optional(P.string()) }),
-  tolerance = optional(options { relative = kind(0, optional(P.number), { { -3, "at least" } }) }),
+  reference = optional(options { source = optional(P.string()), kernel = optional(P.string()),
+    params = optional(table_of()), launch = table_or_function, args = table_or_function }),
+  tolerance = optional(options { relative = limit, absolute = limit, total = limit }),
   check_at = optional(table_of(nil, { { { 1 }, "check_at[1]" }, { { args = {} }, "list" } })),
   start = optional(table_of(nil, { { { { N = 2 } }, "start[1]" } })),
 }, searching))
 api["cl.tune"] = { tuning }
+local result = kind(cl.tune(P.value(tuning)))
+api["tuning.report"] = { result, P.choice "csv" }
+api["tuning.save"] = { result, kind(folder .. "/report.csv", P.string(), { { "a.doc", ".csv" },
+  { folder .. "/missing/a.csv", "No such file" }, { folder .. "/a\0.csv", "NUL" } }) }
 api["cl.tune_gemm"] = { uncalled = "slow", optional(options(plus({
   dtype = dtype, out = dtype, math = optional(P.choice()), backend = optional(P.choice()),
   batch = optional(P.count), shape = optional(table_of(nil, { { { 8, 8 }, "m, n, k" },

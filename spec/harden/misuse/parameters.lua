@@ -27,7 +27,7 @@ function P.optional(kind, good) return P.with(P.without(kind, "nil"), good) end
 function P.mentioning(words, kind)
   local lenient = { good = kind.good }
   for i, case in ipairs(kind) do
-    lenient[i] = { case[1], words, label = case.label, table.unpack(case, 2, 6) }
+    lenient[i] = { case[1], words, label = case.label, keys = case.keys, table.unpack(case, 2, 6) }
   end
   return lenient
 end
@@ -44,7 +44,7 @@ function P.other_than(types)
   return cases
 end
 
--- A table of options, with a kind for each key.
+-- A table of options, with a kind for each key. The case of a misspelt key also holds the `keys`.
 function P.options(keys)
   local function fill(key, value)
     local options = {}
@@ -55,10 +55,11 @@ function P.options(keys)
   local kind = P.kind(P.fresh(fill), P.other_than "table")
   for name, option in pairs(keys) do
     local misspelt = name .. name:sub(-1)
-    kind[#kind + 1] = { P.fresh(fill, misspelt, 1), misspelt, label = misspelt }
+    kind[#kind + 1] = { P.fresh(fill, misspelt, 1), misspelt, label = misspelt, keys = keys }
     for _, case in ipairs(option) do
       kind[#kind + 1] = { P.fresh(function() return fill(name, P.value { good = case[1] }) end),
-        label = name .. " = " .. tostring(case.label or case[1]), table.unpack(case, 2, 6) }
+        label = name .. " = " .. tostring(case.label or case[1]), keys = case.keys,
+        table.unpack(case, 2, 6) }
     end
   end
   return kind
