@@ -166,5 +166,7 @@ bool fuzz_trace(const char *input, size_t length) {
   PROMISE(swcl_file_read("trace.json", length + 100, &after) == 0);
   PROMISE(!length || (after.length == length && memcmp(after.data, input, length) == 0));
   swcl_text_free(&after);
+  fuzz_write("trace.json", input, length + 1); // with a NUL, as a crash of the system may leave it
+  PROMISE(!fuzz_accepted(swcl_trace_save(empty, "trace.json", 0, true, &error), &error));
   return accepted;
 }

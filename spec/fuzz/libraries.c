@@ -81,7 +81,10 @@ bool fuzz_clblast(const char *input, size_t length) {
   static const char kernel[] = "CopyMatrixFast";
   swcl_clblast_source source;
   char defines[SWCL_CLBLAST_DEFINES];
-  PROMISE(swcl_clblast_source_read(&source, input, length));
+  (void)length;
+  char *text = swcl_format("#define PRECISION 32\n%s", input); // which every program has
+  PROMISE(swcl_clblast_source_read(&source, text, strlen(text)));
+  free(text);
   const char *own = swcl_clblast_source_for(&source, kernel, defines);
   PROMISE(own && is_cut_from(own, source.text));
   PROMISE(own == swcl_clblast_source_for(&source, kernel, defines));

@@ -47,7 +47,8 @@ ifeq ($(SANITIZER),asan)
 INJECT := $(abspath $(BUILD))/spec/libinject.so
 INJECT_CC = $(CC) $(C_FLAGS) $(LUA_CFLAGS) $(CPPFLAGS) -O0 -g1 -fPIC -shared -o $@
 WRAPPED := $(shell sed -n 's/^WRAP.\([a-z_]*\),.*/\1/p' spec/harden/inject/libc.c)
-sanitized: $(BUILD)/spec/libfailing.so $(BUILD)/lib/lua/$(LUA_VERSION)/inject.so
+FAILING_NVIDIA := $(BUILD)/spec/libnvidia-opencl.so.failing
+sanitized: $(FAILING_NVIDIA) $(BUILD)/lib/lua/$(LUA_VERSION)/inject.so
 
 $(LIBRARY) $(WORKER) $(MODULE): private LDFLAGS += $(WRAPPED:%=-Wl,--wrap=%) \
   -Wl,--no-as-needed,$(INJECT)
@@ -60,7 +61,12 @@ $(INJECT): $(addprefix spec/harden/inject/,ledger.c libc.c reports.c ledger.h)
 $(BUILD)/spec/libfailing.so: spec/harden/inject/driver.c $(INJECT)
 	@$(INJECT_CC) $^ -ldl
 
-$(BUILD)/lib/lua/$(LUA_VERSION)/inject.so: spec/harden/inject/module.c $(INJECT) $(LIBRARY)
+# Compiling ahead is only for drivers that switchcl knows by the name of their file.
+$(FAILING_NVIDIA): $(BUILD)/spec/libfailing.so
+	@cp $< $@
+
+$(BUILD)/lib/lua/$(LUA_VERSION)/inject.so: $(addprefix spec/harden/inject/,module.c plain.c) \
+  $(INJECT) $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(INJECT_CC) $^ -Wl,-rpath,'$$ORIGIN/../..'
 endif

@@ -19,14 +19,18 @@ local THOROUGH = os.getenv "SWITCHCL_THOROUGH" == "1"
 
 local fault, place, pattern = assert(FAULTS[arg[1]]), arg[2], arg[4] or ""
 fault.code = fault.code or 0
-local opening = { runtime = os.getenv "OCL_ICD_VENDORS", isolate = place == "isolated" }
+local opening = { isolate = place == "isolated" }
 
--- Unless thorough, calls that have the same eight callers count as one, across all scenarios. But
--- stacks say little in Lua's interpreter, and in a worker, which has one place for each command.
+-- Stacks say little in Lua's interpreter, and in a worker, which has one place for each command.
 local shows_caller = fault.calls == "libc" or fault.calls == "driver" and not opening.isolate
-fault.depth = THOROUGH and 64 or 8
--- A limit is needed even then: each build adds a file to the cache, and so a turn to a loop.
-fault.repeats = THOROUGH and (shows_caller and 16 or 1000) or shows_caller and 1 or 3
+
+-- Unless `whole`, calls that have the same eight callers count as one.
+local function plan(whole)
+  fault.depth = whole and 64 or 8
+  -- A limit is needed even then: each build adds a file to the cache, and so a turn to a loop.
+  fault.repeats = whole and (shows_caller and 16 or 1000) or shows_caller and 1 or 3
+  inject.plan(fault)
+end
 
 local failed = false
 local function complain(scenario, victim, format, ...)
@@ -57,7 +61,9 @@ end
 
 -- Runs the action with a fault, and once more without. Returns the function that failed, if any,
 -- and adds the results to those that are to be compared.
-local function try(scenario, device, action, results)
+local function try(scenario, device, results)
+  local action = scenario.prepare(device, opening)
+  device:finish() -- or what it has queued could fail too
   local victim, ok, result = inject.run(action)
   if ok then
     results[#results + 1] = { victim = victim, value = result }
@@ -76,13 +82,22 @@ local function try(scenario, device, action, results)
   return victim
 end
 
+-- A GPU's compilers end in the background. The limit only ends a hang.
+local function close(device, before)
+  device:close()
+  local deadline = cl.now() + 30
+  while opening.isolate and not util.deepcompare(stock(), before) and cl.now() < deadline do
+    os.execute "sleep 0.01"
+  end
+end
+
 -- Each run has a new device, so that first uses fail too, and must leave nothing once it is closed.
-local function sweep_in_process(scenario, results)
+local function sweep_new_devices(scenario, results)
   local allowed, count = stock(), -1
   repeat
     local device = assert(cl.open(opening))
-    local victim = try(scenario, device, scenario.prepare(device, opening), results)
-    device:close()
+    local victim = try(scenario, device, results)
+    close(device, allowed)
     check_stock(scenario, victim, allowed)
     count = count + 1
   until not victim
@@ -91,11 +106,12 @@ end
 
 -- Closing a device kills its worker, and with it the evidence. So one device serves all runs, and
 -- its worker must hold no more after a run with a fault than after one without.
-local function sweep_isolated(scenario, results)
+local function sweep_one_device(scenario, results)
   local before, count = stock(), -1
   local device = assert(cl.open(opening))
   local function settle()
     stock()
+    pcall(function() device:mark():close() end) -- a new worker has no queue to finish until then
     pcall(device.finish, device)
     pcall(device.finish, device) -- the first frees shared memory, and does not wait for the worker
   end
@@ -103,32 +119,31 @@ local function sweep_isolated(scenario, results)
     scenario.prepare(device, opening)()
     settle()
   end
-  local function run_with_fault()
-    return try(scenario, device, scenario.prepare(device, opening), results)
-  end
   run_without_fault()
   local allowed = stock()
   allowed.contexts, allowed.descriptors = nil, nil -- the worker that compiles may start later
   repeat
-    local victim = run_with_fault()
+    local victim = try(scenario, device, results)
     settle()
     check_stock(scenario, victim, allowed)
     count = count + 1
   until not victim
   if inject.leaks() then complain(scenario, "some call", "memory leaked") end
   run_without_fault() -- the workers look for leaks of their own meanwhile
-  device:close()
+  close(device, before)
   check_stock(scenario, "some call", before)
   return count
 end
 
 collectgarbage "stop" -- or the pool would hold as many buffers as its timing left garbage
-inject.plan(fault)
+plan(false) -- which in `make test` serves all scenarios, so that they repeat no call
 for _, scenario in ipairs(scenarios(place, arg[3])) do
   if scenario.name:find(pattern) then
-    if THOROUGH or not shows_caller then inject.plan(fault) end
+    if THOROUGH or not shows_caller then plan(THOROUGH and not scenario.long) end
+    opening.runtime = os.getenv(scenario.unwrapped and "INJECT_WRAPS" or "OCL_ICD_VENDORS")
     local results, began = {}, cl.now()
-    local count = (opening.isolate and sweep_isolated or sweep_in_process)(scenario, results)
+    local keeps_device = opening.isolate and not scenario.new_devices
+    local count = (keeps_device and sweep_one_device or sweep_new_devices)(scenario, results)
     local right = results[#results] -- no call was left to fail in the last run
     for _, result in ipairs(results) do
       if not util.deepcompare(result.value, right.value) then

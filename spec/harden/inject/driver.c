@@ -27,8 +27,8 @@ static void count_references(const char *name) {
     const char *word;
     object_kind kind;
   } kinds[] = {{"Context", CONTEXTS},  {"CommandQueue", QUEUES}, {"Buffer", BUFFERS},
-               {"MemObject", BUFFERS}, {"SVM", BUFFERS},         {"Program", PROGRAMS},
-               {"Kernel", KERNELS},    {"Event", EVENTS},        {"Image", BUFFERS},
+               {"MemObject", BUFFERS}, {"SVM", BUFFERS},         {"Kernel", KERNELS},
+               {"Program", PROGRAMS},  {"Event", EVENTS},        {"Image", BUFFERS},
                {"Sampler", BUFFERS}};
   int change = has(name, "clCreate") || has(name, "clRetain") || has(name, "clLink") ||
                        has(name, "clSVMAlloc")
@@ -75,10 +75,10 @@ typedef cl_int list_platforms(cl_uint, cl_platform_id *, cl_uint *);
 // The driver's own table is changed, so that calls are seen whichever handle leads to them.
 static list_platforms *wrap(const char *path) {
   void *library = dlopen(path, RTLD_NOW);
-  void *find = library ? dlsym(library, "clGetExtensionFunctionAddress") : NULL;
-  if (!find) abort();
-  list_platforms *list =
-      (list_platforms *)((void *(*)(const char *))find)("clIcdGetPlatformIDsKHR");
+  if (!library) abort();
+  static const char entry[] = "clIcdGetPlatformIDsKHR";
+  void *(*find)(const char *) = dlsym(library, "clGetExtensionFunctionAddress");
+  list_platforms *list = find ? find(entry) : dlsym(library, entry);
   cl_platform_id platform = NULL;
   if (list(1, &platform, NULL) != CL_SUCCESS) abort();
   void **dispatch = *(void ***)platform;

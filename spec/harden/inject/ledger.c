@@ -21,7 +21,7 @@ __attribute__((constructor)) static void map_ledger(void) {
 
 // Only an address's place in its page is the same in every process.
 static uint64_t hash_stack(void) {
-  enum { OWN_FRAMES = 5 }; // the sanitizer's backtrace, three of this file, and the wrapper
+  enum { OWN_FRAMES = 6 }; // the sanitizer's backtrace, four of this file, and the wrapper
   void *frames[OWN_FRAMES + MAX_DEPTH];
   uint64_t hash = 1;
   for (int i = backtrace(frames, OWN_FRAMES + inject_ledger->depth); i-- > 0;)
@@ -44,11 +44,23 @@ static bool has_its_turn(ledger *self) {
   return true;
 }
 
-bool inject_should_fail(call_kind kind, const char *function) {
+static bool choose(call_kind kind, const char *function) {
   ledger *self = inject_ledger;
   if (!self || self->armed != kind) return false;
   if (self->failures) return self->failures++ < self->burst;
   if (!has_its_turn(self)) return false;
   snprintf(self->victim, sizeof self->victim, "%s", function);
   return true;
+}
+
+static atomic_int last_failed_run;
+
+bool inject_should_fail(call_kind kind, const char *function) {
+  if (!choose(kind, function)) return false;
+  last_failed_run = inject_ledger->run;
+  return true;
+}
+
+bool inject_has_failed_here(void) {
+  return inject_ledger->armed && last_failed_run == inject_ledger->run;
 }

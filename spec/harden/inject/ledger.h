@@ -39,3 +39,5 @@ typedef struct {
 extern ledger *inject_ledger; // NULL without the variable
 
 bool inject_should_fail(call_kind kind, const char *function);
+// Whether one of this process's own calls has been failed in the present run.
+bool inject_has_failed_here(void);

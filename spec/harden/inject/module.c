@@ -1,5 +1,6 @@
 // The Lua module `inject`: it arms the ledger, fails Lua's allocator, and takes stock.
 #include "ledger.h"
+#include "plain.h"
 
 #include <dirent.h>
 #include <lauxlib.h>
@@ -102,8 +103,12 @@ static int leaks(lua_State *L) {
 }
 
 int luaopen_inject(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"plan", plan}, {"run", run}, {"stock", stock}, {"leaks", leaks}, {0}};
+  static const luaL_Reg functions[] = {{"plan", plan},
+                                       {"run", run},
+                                       {"stock", stock},
+                                       {"leaks", leaks},
+                                       {"plain_calls", inject_plain_calls},
+                                       {0}};
   if (!inject_ledger) return luaL_error(L, "INJECT_LEDGER is not set");
   luaL_newlib(L, functions);
   return 1;
