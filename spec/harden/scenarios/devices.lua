@@ -45,15 +45,16 @@ scenario("looking for a server's client", function(_, opening)
   end
 end, ISOLATED)
 
--- Oclgrind never calls back for an event that has ended already.
-scenario("calling plain OpenCL", function(device)
+-- It is run on PoCL, since Oclgrind never calls back for an event that has ended already.
+local function call_plainly(device)
   local handles = device:handles()
-  return function() return inject.plain_calls(handles.context, handles.device) end
+  return inject.plain_calls(handles.context, handles.device)
+end
+
+scenario("calling plain OpenCL", function(device)
+  return function() return call_plainly(device) end
 end, { runtime = "pocl", place = "isolated", slow = true })
 
 scenario("profiling plain OpenCL", function(device)
-  local handles = device:handles()
-  return function()
-    return (select(2, cl.profile(inject.plain_calls, handles.context, handles.device)))
-  end
+  return function() return (select(2, cl.profile(call_plainly, device))) end
 end, { runtime = "pocl", place = "in process", slow = true })
