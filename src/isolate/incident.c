@@ -104,7 +104,8 @@ cl_int swcl_reply_code(swcl_link *link, const swcl_request *request) {
   if (reply->kind == SWCL_OK) return reply->code;
   swcl_process_ask(&link->process, true);
   const char *output = swcl_trim(link->process.bulletin.output);
-  return swcl_fault(reply->kind, reply->code ? reply->code : CL_DEVICE_NOT_AVAILABLE,
+  cl_int otherwise = reply->kind == SWCL_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_DEVICE_NOT_AVAILABLE;
+  return swcl_fault(reply->kind, reply->code ? reply->code : otherwise,
                     swcl_routine_of(reply->operation), "%s%s%s", swcl_text_string(&request->answer),
                     output[0] ? "\nthe driver's last output:\n" : "", output);
 }

@@ -90,9 +90,10 @@ cl_int swcl_session_overtake(swcl_session *session, swcl_command command, const 
 
 cl_int swcl_session_receive(swcl_session *session, swcl_request *request, bool long_wait) {
   swcl_link *link = &session->link;
-  if (swcl_link_receive(link, request, long_wait ? &session->lock : NULL))
-    return swcl_reply_code(link, request);
-  return swcl_incident(session, link, NULL);
+  if (!swcl_link_receive(link, request, long_wait ? &session->lock : NULL))
+    return swcl_incident(session, link, NULL);
+  if (request->reply.kind != SWCL_OK) session->runtime.failures++;
+  return swcl_reply_code(link, request);
 }
 
 cl_int swcl_session_disbelieve(swcl_session *session) {

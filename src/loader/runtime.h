@@ -39,6 +39,8 @@ struct swcl_runtime {
   bool announces;
   // Counts the times that the driver started afresh, and so lost every buffer and event.
   _Atomic unsigned epoch;
+  // Counts the failures that a worker has reported. One may belong to a call that returned earlier.
+  _Atomic unsigned failures;
   // The process that holds the driver; 0 for this one, or for none at the moment.
   long process;
 

@@ -106,7 +106,8 @@ static swcl_status begin(writer *self, const char *path, bool adds, swcl_error *
   errno = adds ? swcl_file_read(path, MOST_EARLIER, text) : 0;
   if (errno && errno != ENOENT) return swcl_write_failure(error);
   const char *earlier = swcl_text_string(text);
-  if (text->length && !(swcl_starts_with(earlier, opening) && swcl_ends_with(earlier, closing)))
+  if (text->length && !(swcl_starts_with(earlier, opening) && swcl_ends_with(earlier, closing) &&
+                        strlen(earlier) == text->length))
     return SWCL_FAIL(error, SWCL_ARGUMENT, "something other than a trace has been written there");
   if (text->length)
     swcl_text_truncate(text, text->length - strlen(closing));

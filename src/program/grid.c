@@ -52,12 +52,13 @@ static int64_t groups_in_launch(const swcl_device *device, const swcl_grid *grid
 
 static swcl_status launch_part(swcl_device *device, swcl_library_kernel *kernel, cl_uint position,
                                int64_t first, int64_t groups, size_t group, swcl_error *error) {
-  if (first || !kernel->from_start) {
-    kernel->from_start = false;
+  unsigned now = device->runtime->failures + 1;
+  if (first || kernel->from_start != now) {
+    kernel->from_start = 0;
     swcl_raw raw = swcl_raw_intmax(device, (int64_t[]){first}, 1);
     SWCL_TRY(SWCL_CALL(device->cl, error, clSetKernelArg, kernel->kernel, position, raw.size,
                        raw.value));
-    kernel->from_start = !first;
+    kernel->from_start = first ? 0 : now;
   }
   swcl_range range = {1, {(size_t)groups * group}, {group}, {0}};
   swcl_status status = swcl_library_launch(device, kernel, &range, NULL, error);

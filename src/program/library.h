@@ -24,7 +24,7 @@ swcl_status swcl_unit_build(swcl_device *device, const swcl_unit *unit, cl_progr
 typedef struct swcl_library_kernel {
   cl_kernel kernel;
   unsigned warm_until; // one more than the epoch in which it last ran
-  bool from_start;     // its GRID argument is 0; see grid.c
+  unsigned from_start; // one more than the runtime's `failures` when its GRID argument became 0
   size_t max_group;    // 0 until swcl_grid_limit has asked
   struct swcl_library_kernel *next;
   const char *name;
