@@ -21,7 +21,9 @@ function sanitized.spec(it, build, path, left_out, never_pausing)
       command = command .. " --filter-out=" .. words:gsub("%W", ".")
     end
     local data = shell.folder()
-    local output = sanitized.run(build, "env XDG_DATA_HOME=" .. shell.quote(data) .. " " .. command,
+    -- The long form of a spec has more cases, but they reach little more of our code.
+    local output = sanitized.run(build,
+      ("env -u SWITCHCL_THOROUGH XDG_DATA_HOME=%s %s"):format(shell.quote(data), command),
       { SWITCHCL_SPEC_RUNTIME = not sanitized.THOROUGH and "oclgrind" or nil,
         SWITCHCL_SPEC_COLLECTOR = never_pausing and "never-pausing" or "generational" })
     assert.matches("\n[1-9]%d* success", output)
