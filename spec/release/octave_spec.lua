@@ -23,7 +23,9 @@ releases.each(function(version, folder)
 
     for _, path in ipairs(releases.examples(version, ".m")) do
       it("runs: " .. path:match "[^/]*$", function()
-        expect.text(octave.run(shell.read(path)), table.unpack(releases.printed_by(path)))
+        -- The later ones are too large for Oclgrind.
+        local env = { SWITCHCL_RUNTIME = version ~= "0.1.0" and "pocl" or nil }
+        expect.text(octave.run(shell.read(path), env), table.unpack(releases.printed_by(path)))
       end)
     end
   end)
