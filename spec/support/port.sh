@@ -15,10 +15,10 @@ src/install/foreign_headers.sh "$BUILD/system"
 ln -sf /usr/include/linux /usr/include/asm-generic "$native/asm" "$native/lua5.4-deb-multiarch.h" \
   "$BUILD/system"
 
-# build CC: sets PORT_CC too, for the specs that compile.
+# build CC [GOAL]: sets PORT_CC too, for the specs that compile.
 build() {
   export PORT_CC="$1 -idirafter $BUILD/system"
-  ${MAKE:-make} BUILD="$BUILD" CC="$PORT_CC" CFLAGS="-O1 -Werror" all $(
+  ${MAKE:-make} BUILD="$BUILD" CC="$PORT_CC" CFLAGS="-O1 -Werror" all ${2:+"$2"} $(
     for name in $hosts libmock.so libopaque.so libno_loader.so; do echo "$BUILD/spec/$name"; done)
 }
 hosts="adopter call_entries keep_signals many_drivers many_threads own_loader routing sealed_imports"
@@ -36,7 +36,7 @@ aarch64)
     pocl-opencl-icd mesa-opencl-icd oclgrind libclblast1
   # PoCL looks for its kernel library beside itself, by a call that qemu does not redirect.
   echo "$root/usr/lib/aarch64-linux-gnu/libpocl.so.2" > "$root/etc/OpenCL/vendors/pocl.icd"
-  build aarch64-linux-gnu-gcc
+  build aarch64-linux-gnu-gcc "$BUILD/spec/lua/5.4/unruly.so"
   for program in lib/switchcl/worker $(printf 'spec/%s ' $hosts); do
     program=$BUILD/$program
     [ "$(head -c 2 "$program")" = '#!' ] || mv "$program" "$program.elf"
