@@ -19,9 +19,11 @@ ln -sf /usr/include/linux /usr/include/asm-generic "$native/asm" "$native/lua5.4
 build() {
   export PORT_CC="$1 -idirafter $BUILD/system"
   ${MAKE:-make} BUILD="$BUILD" CC="$PORT_CC" CFLAGS="-O1 -Werror" all ${2:+"$2"} $(
-    for name in $hosts libmock.so libopaque.so libno_loader.so; do echo "$BUILD/spec/$name"; done)
+    for name in $hosts libmock.so libopaque.so libno_loader.so libunreliable.so; do
+      echo "$BUILD/spec/$name"; done)
 }
-hosts="adopter call_entries keep_signals many_drivers many_threads own_loader routing sealed_imports"
+hosts="adopter call_entries forks keep_signals many_drivers many_threads own_loader routing
+  sealed_imports"
 
 # emulate PROGRAM SCRIPT: the kernel may have no binfmt_misc entry for qemu, so scripts start it.
 emulate() {

@@ -3,6 +3,7 @@
 #include "os/fork.h"
 
 #include <signal.h>
+#include <stddef.h>
 
 enum { STANDARD_SIGNALS = 32 };
 
