@@ -33,47 +33,32 @@ describe("the whole computation", function()
     assert.near(wanted.log_probability, tonumber(output:match "(%S+)\n$"), 1e-3)
   end)
 
-  local REPORTS = { conjugate_gradients = "relative error", neural_network = "are right",
-    stream = "Both results are right", image_pipeline = "agree with the host" }
-  for name, text in pairs(REPORTS) do
-    for _, runtime in ipairs(effort({ "pocl" }, { "pocl", "rusticl" })) do
+  local ON_POCL = effort({ "pocl" }, { "pocl", "rusticl" })
+  for name, case in pairs {
+    conjugate_gradients = { "relative error", ON_POCL },
+    neural_network = { "are right", ON_POCL },
+    stream = { "Both results are right", ON_POCL },
+    image_pipeline = { "agree with the host", ON_POCL },
+    -- It builds too many kernels for PoCL, except in a thorough run.
+    kmeans = { "no centre is off", effort({ "oclgrind" }, { "oclgrind", "pocl" }) },
+  } do
+    for _, runtime in ipairs(case[2]) do
       it(("%s passes its own check on %s"):format(name, runtime), function()
         local output, status = shell.run(("timeout 300 $SWITCHCL_LUA examples/%s.lua"):format(name),
           { SWITCHCL_RUNTIME = runtime })
         assert.equal(0, status, output)
-        expect.text(output, runtime .. ": ", text)
+        expect.text(output, runtime .. ": ", case[1])
       end)
     end
   end
-end)
 
-describe("the picture", function()
-  for name, side in pairs { spectral = 128 } do
-    for _, runtime in ipairs { "rusticl", os.getenv "SWITCHCL_THOROUGH" and "pocl" or nil } do
-      it(("of %s passes its own check on %s, and is written"):format(name, runtime), function()
-        local path = shell.folder() .. "/picture.pgm"
-        local output, status = shell.run(
-          ('timeout 300 $SWITCHCL_LUA examples/%s.lua "$TO"'):format(name),
-          { SWITCHCL_RUNTIME = runtime, TO = path })
-        assert.equal(0, status, output)
-        local pixels = shell.read(path):match(("^P5 %d %d 255\n(.*)"):format(side, side))
-        assert.equal(side * side, #pixels)
-      end)
-    end
-  end
-end)
-
--- These build too many kernels for PoCL, except in a thorough run.
-describe("the whole job", function()
-  local REPORTS = { kmeans = "no centre is off" }
-  for name, text in pairs(REPORTS) do
-    for _, runtime in ipairs { "oclgrind", os.getenv "SWITCHCL_THOROUGH" and "pocl" } do
-      it(("%s passes its own check on %s"):format(name, runtime), function()
-        local output, status = shell.run(("timeout 300 $SWITCHCL_LUA examples/%s.lua"):format(name),
-          { SWITCHCL_RUNTIME = runtime })
-        assert.equal(0, status, output)
-        expect.text(output, runtime .. ": ", text)
-      end)
-    end
+  for _, runtime in ipairs(effort({ "rusticl" }, { "rusticl", "pocl" })) do
+    it("spectral passes its own check and writes its picture on " .. runtime, function()
+      local path = shell.folder() .. "/picture.pgm"
+      local output, status = shell.run('timeout 300 $SWITCHCL_LUA examples/spectral.lua "$TO"',
+        { SWITCHCL_RUNTIME = runtime, TO = path })
+      assert.equal(0, status, output)
+      assert.equal(128 * 128, #shell.read(path):match "^P5 128 128 255\n(.*)")
+    end)
   end
 end)
