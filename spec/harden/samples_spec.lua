@@ -125,7 +125,7 @@ describe("the examples", function()
     local host = path:match "^examples/love" or path:match "^examples/neovim"
     if suffix ~= ".lua" or host then
       it(path .. " is named by a spec", function() assert(others:find(host or name, 1, true)) end)
-    elseif not checked:find("%f[%w_]" .. name .. " = ") then
+    elseif not (checked:find("%f[%w_]" .. name .. " = ") or checked:find(path, 1, true)) then
       it(path .. " runs", function()
         run("$SWITCHCL_LUA " .. shell.quote(TOP .. "/" .. path))
       end)
