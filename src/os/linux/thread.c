@@ -75,6 +75,7 @@ void swcl_rwlock_unlock(swcl_rwlock *lock, swcl_rwlock_role role) {
 
 bool swcl_rwlock_reset(swcl_rwlock *lock) {
   bool written = pthread_rwlock_tryrdlock((pthread_rwlock_t *)lock) != 0;
+  if (!written) pthread_rwlock_unlock((pthread_rwlock_t *)lock);
   pthread_rwlock_init((pthread_rwlock_t *)lock, NULL);
   return written;
 }
