@@ -27,7 +27,7 @@ for _, format in ipairs { "npz", "safetensors" } do
   cl.save_arrays(("%s/archives/layer.%s"):format(ENV.TO, format),
     { weight = device:array { { 1, 2 }, { 3, -4.5 } }, steps = device:array({ 7 }, "i64") })
 end
-shell.write(ENV.TO .. "/binary/triple.bin", assert(device:build(stored.TRIPLE)):binary())
+shell.write(ENV.TO .. "/program_binary/triple.bin", assert(device:build(stored.TRIPLE)):binary())
 device:set_verdict("kernel", true, "it ran")
 device:set_verdict("sample", false, "crash: the driver died of SIGSEGV in clBuildProgram")
 for _, record in ipairs {

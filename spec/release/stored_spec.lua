@@ -113,7 +113,7 @@ releases.each(function(version, folder)
     if version ~= "0.1.0" then -- which had none of these formats
       it("a program's binary is built", function()
         assert.same({ "triple(global int *x, int y)", 42 },
-          { stored.triple("oclgrind", shell.read(file("binary", "/*"))) })
+          { stored.triple("oclgrind", shell.read(file("program_binary", "/*"))) })
       end)
 
       for _, format in ipairs { "npz", "safetensors" } do
