@@ -70,6 +70,7 @@ describe("a Windows driver", function()
   for fault, words in pairs {
     violation = "died of an access violation (0xC0000005)",
     overflow = "died of a stack overflow (0xC00000FD)",
+    ["overflow in a thread"] = "died of a stack overflow (0xC00000FD)",
     abort = "died of a fatal error (0xC0000409)",
     assertion = "died of a fatal error (0xC0000409)",
     exit = "exited with status 7",

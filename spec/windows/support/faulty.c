@@ -35,10 +35,14 @@ static void print_settings(void) {
 
 static DWORD WINAPI violate(void *nowhere) { return *(volatile DWORD *)nowhere; }
 
-static int descend(const volatile char *above) {
-  volatile char room[1024] = {above[0]};
+// Its frames are small, since Wine must fit the exception into what is left of the stack's last
+// page.
+__attribute__((noinline)) static int descend(const volatile char *above) {
+  volatile char room[64] = {above[0]};
   return room[0] ? 0 : descend(room) + room[1];
 }
+
+static DWORD WINAPI overflow(void *unused) { return (void)unused, (DWORD)descend(""); }
 
 static void start(char *command) {
   STARTUPINFOA startup = {.cb = sizeof startup};
@@ -64,6 +68,8 @@ static void suffer(const char *variable) {
   if (strcmp(fault, "violation") == 0)
     WaitForSingleObject(CreateThread(NULL, 0, violate, NULL, 0, NULL), INFINITE);
   if (strcmp(fault, "overflow") == 0) descend("");
+  if (strcmp(fault, "overflow in a thread") == 0)
+    WaitForSingleObject(CreateThread(NULL, 0, overflow, NULL, 0, NULL), INFINITE);
   if (strcmp(fault, "abort") == 0) abort();
   if (strcmp(fault, "exit") == 0) exit(7);
   if (strcmp(fault, "kill") == 0) TerminateProcess(GetCurrentProcess(), (UINT)-1);
