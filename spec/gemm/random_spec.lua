@@ -4,6 +4,8 @@ local devices = require "spec.support.devices"
 local effort = require "spec.support.effort"
 local trial = require "spec.gemm.trial"
 
+require("spec.support.collector").stand_down()
+
 local LAYOUTS = { "NN", "NT", "TN", "TT" }
 
 describe("random products", function()

@@ -5,6 +5,8 @@ local effort = require "spec.support.effort"
 local keep = require("spec.support.portable").keep
 local trial = require "spec.linalg.trial"
 
+require("spec.support.collector").stand_down()
+
 local function run(device, routines, count, options, backend)
   options.backend = backend
   for _, routine in ipairs(routines) do

@@ -9,6 +9,8 @@ local matrices = require "switchcl.conformance.matrices"
 local profiles = require "spec.support.profiles"
 local shell = require "spec.support.shell"
 
+require("spec.support.collector").stand_down()
+
 local linalg, kind, ALL, REGULAR = cl.linalg, matrices.kind, matrices.KINDS, decompositions.REGULAR
 
 local function batch(device, dtype, rows, columns, kinds)

@@ -44,7 +44,7 @@ describe("LU and Cholesky pass LAPACK's tests", function()
 
   for _, dtype in ipairs(effort({ "c64" }, DTYPES)) do
     it("in work-groups, without a race, in " .. dtype, function()
-      local device = watched("arc", { max_group_size = 16, local_memory = 2048 })
+      local device = watched("uhd", { max_group_size = 16, local_memory = 2048 })
       trial.every_kind(device, effort(3, 5), dtype)
       trial.batch(device, 2, 18, dtype)
       for _, kind in ipairs(effort({ KIND["near underflow"] }, matrices.KINDS)) do

@@ -7,6 +7,8 @@ local expect = require "spec.support.expect"
 local faults = require "spec.support.faults"
 local matrices = require "switchcl.conformance.matrices"
 
+require("spec.support.collector").stand_down()
+
 local linalg, kind, INF = cl.linalg, matrices.kind, 1 / 0
 local device
 

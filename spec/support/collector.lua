@@ -30,7 +30,7 @@ local function choose(statement)
   assert(load(statement))()
 end
 
--- For a file that tests kernels and not the module, with much arithmetic of its own.
+-- For a file that tests kernels or a search and not the module, with much arithmetic of its own.
 function collector.stand_down()
   choose(USUAL)
 end

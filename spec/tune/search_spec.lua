@@ -8,6 +8,8 @@ local generator = require "switchcl.tune.random"
 local measure = require "switchcl.tune.measure"
 local strategies = require "switchcl.tune.strategy"
 
+require("spec.support.collector").stand_down()
+
 local function cube(parameters, where)
   local params = {}
   for i = 1, parameters do params["P" .. i] = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10 } end
