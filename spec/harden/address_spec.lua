@@ -25,6 +25,8 @@ local LEFT_OUT = {
   ["release/c"] = true, ["release/octave"] = true,
   -- Those too; and a forked child leaves its parent's records unfreed on purpose.
   ["profile/run"] = { "own loader", "processes", "events and queues" },
+  -- The sanitizer has reserved its address space already, so a limit on that would stop nothing.
+  ["device/exhaustion"] = { "under a limit on memory" },
   -- The sanitizer catches the signal.
   ["release/stored"] = { "repeats its crash" },
   -- Its hosts do not release what they make.
