@@ -23,6 +23,7 @@ describe("the Octave example", function()
   for _, name in ipairs(octave.EXAMPLES) do
     it(name .. " agrees with the host", function()
       local script, on_host = octave.example(name)
+      on_host = on_host:gsub("single %(", "double (") -- its long sums of singles lose three digits
       local got, wanted = numbers_from(script, SMALL[name]), numbers_from(on_host, SMALL[name])
       -- The device draws other random numbers, so that is six standard errors or more.
       local share = name == "monte_carlo" and effort(0.25, 0.03) or 0.002
