@@ -15,7 +15,7 @@ local NEVER_PAUSING = { ["device/device"] = true, ["kernel/kernel"] = true }
 local LEFT_OUT = {
   -- These start the sanitizers themselves, or test files and not code.
   ["harden/address"] = true, ["harden/faults"] = true, ["harden/threads"] = true,
-  ["fuzz/json"] = true, ["fuzz/parsers"] = true,
+  ["harden/exhaustion"] = true, ["fuzz/json"] = true, ["fuzz/parsers"] = true,
   ["harden/architecture"] = true, ["install/setup"] = true,
   ["loader/entries"] = { "what is shipped" },
   -- These load the library into programs that were built without a sanitizer.
@@ -23,10 +23,18 @@ local LEFT_OUT = {
     "ICD loader", "another loader" },
   ["embed/source"] = true, ["harden/samples"] = true, ["install/install"] = true,
   ["release/c"] = true, ["release/octave"] = true,
-  -- Those too; and a forked child leaves its parent's records unfreed on purpose.
-  ["profile/run"] = { "own loader", "processes", "events and queues" },
+  ["lua/host"] = { "links Lua statically" },
+  -- Those too. A forked child leaves its parent's records unfreed on purpose, and the program of
+  -- the last releases nothing.
+  ["profile/run"] = { "own loader", "processes", "events and queues", "does not overwrite" },
+  -- A child lacks the threads that hold some of its memory, and perhaps the allocator's lock.
+  ["loader/fork"] = true,
+  -- Clover leaks in a library that it then unloads, and which no suppression can therefore name.
+  ["program/spirv"] = { "on Clover, in process" },
   -- The sanitizer has reserved its address space already, so a limit on that would stop nothing.
   ["device/exhaustion"] = { "under a limit on memory" },
+  -- It holds on to freed memory.
+  ["formats/archive"] = { "keep little on the host" },
   -- The sanitizer catches the signal.
   ["release/stored"] = { "repeats its crash" },
   -- Its hosts do not release what they make.

@@ -23,8 +23,9 @@ local FUNCTIONS = set [[
   strncpy strpbrk strrchr strspn strstr
   fclose feof ferror fflush fprintf fputc fputs fread ftell fwrite snprintf sscanf stderr stdout
   sprintf vfprintf vprintf vsnprintf
-  ceil cos exp fabs floor fmax fmin fmod frexp hypot ldexp log log10 log2 pow rint round sin sqrt
-  llround trunc mempcpy sincos strdup strncasecmp strnlen tdelete tdestroy tfind tsearch vasprintf]]
+  ceil copysign cos exp fabs floor fmax fmin fmod frexp hypot ldexp log log10 log2 pow rint round
+  sin sqrt llround trunc
+  mempcpy sincos strdup strncasecmp strnlen tdelete tdestroy tfind tsearch vasprintf]]
 
 -- Octave's package is C++ on Octave's own library, and make does not build it by default.
 local function portable_files(pattern)
