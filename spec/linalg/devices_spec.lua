@@ -41,6 +41,14 @@ describe("CLBlast", function()
     for _, path in ipairs(verdict_files()) do assert.matches("\npassed\n", shell.read(path)) end
   end)
 
+  -- The version of OpenCL C that it asks for depends on the device's extensions.
+  it("builds one source with each device's own options", function()
+    for _, overrides in ipairs { { name = "A newer GPU" },
+      { name = "An older GPU", extensions = "cl_khr_fp64", language = "OpenCL C 1.1 " } } do
+      on_clblast(keep(profiles.open("uhd", overrides)), "axpy", { dtype = "f64", m = 5, n = 5 })
+    end
+  end)
+
   describe("is right where its database has GEMMK=1", function()
     it("with a tile that is not square, in syrk on an RTX 2060", function()
       local device = keep(profiles.open "turing")

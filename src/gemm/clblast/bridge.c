@@ -71,7 +71,7 @@ static cl_program create_with_source(cl_context context, cl_uint count, const ch
     swcl_text_add(call.setup->survey, strings[0], lengths[0]);
     return swcl_made(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret); // so that nothing is cached
   }
-  swcl_hash key = {0};
+  swcl_hash key = call.device->identity; // two devices may get one source, but not its options
   swcl_hash_add(&key, strings[0], lengths[0]);
   program *found = find_program(key);
   if (!found && (found = calloc(1, sizeof *found))) {
