@@ -153,6 +153,16 @@ static cl_ulong local_memory_of(cl_kernel kernel, cl_device_id device) {
   return bytes + NUMBER("local_overhead", 0);
 }
 
+// A compiler sees a parameter in local memory before the argument gives it a size.
+static bool uses_local(cl_kernel kernel, cl_device_id device) {
+  cl_uint space = 0;
+  for (cl_uint i = 0; real.clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
+                                              sizeof space, &space, NULL) == CL_SUCCESS;
+       i++)
+    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) return true;
+  return local_memory_of(kernel, device) > NUMBER("local_overhead", 0);
+}
+
 static size_t group_limit_of(cl_kernel kernel, cl_device_id device) {
   size_t required[3] = {0};
   real.clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
@@ -160,8 +170,8 @@ static size_t group_limit_of(cl_kernel kernel, cl_device_id device) {
   size_t items = required[0] * required[1] * required[2];
   if (items && items <= NUMBER("required_group", 0)) return items;
   size_t limit = NUMBER("kernel_group", NUMBER("max_group_size", 0));
-  bool uses_local = local_memory_of(kernel, device) > NUMBER("local_overhead", 0);
-  return uses_local ? NUMBER("local_kernel_group", limit) : limit;
+  size_t with_local = NUMBER("local_kernel_group", limit);
+  return with_local != limit && uses_local(kernel, device) ? with_local : limit;
 }
 
 static cl_int get_work_group_info(cl_kernel kernel, cl_device_id device,
