@@ -78,7 +78,7 @@ scenario("planning an FFT", function(device)
     batch = batch + 1
     return device:ones({ batch, 2, 2 }, "c64"):fft({ axes = 2 }):get(1, 1, 1)
   end
-end, { slow = true })
+end, { slow = true, new_devices = true }) -- a device keeps its plans
 
 scenario("convolving", function(device)
   local a = matrix(device)
