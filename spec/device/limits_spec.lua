@@ -1,8 +1,10 @@
 local cl = require "switchcl"
 local expect = require "spec.support.expect"
-local keep = require("spec.support.portable").keep
+local portable = require "spec.support.portable"
 local profiles = require "spec.support.profiles"
 local shell = require "spec.support.shell"
+
+local keep = portable.keep
 
 local function kernel_on(device, attribute)
   return assert(device:build(("kernel %s void k(global int *x) { x[get_global_id(0)] = 7; }")
@@ -61,8 +63,9 @@ describe("our own kernels", function()
   it("keep 64 bits of integer sums and places on a device without such integers", function()
     local device = keep(profiles.open "embedded")
     local a = device:array({ 0x7FFFFFFF, 0x7FFFFFFF, -3, 0x7FFFFFFF }, "i32")
-    assert.same({ 3 * 0x7FFFFFFF - 3, 3, -3 * 0x7FFFFFFF * 0x7FFFFFFF * 0x7FFFFFFF },
-      { a:sum(), a:argmin(), a:prod() })
+    assert.same({ 3 * 0x7FFFFFFF - 3, 3 }, { a:sum(), a:argmin() })
+    -- The product wraps around.
+    if portable.HAS_INT64 then assert.is_true(a:prod() == portable.int64 "4611685999100035075") end
     assert.same({ 0x7FFFFFFF, 0xFFFFFFFE, 0xFFFFFFFB }, a:slice { 1, 3 }:cumsum():to_table())
     assert.equal(3, a:gt(0x7FFFFFFE):sum())
     for _, action in ipairs {
