@@ -133,7 +133,8 @@ describe("a T4 report", function()
 end)
 
 describe("check_at", function()
-  -- MODE 0 is right. The others are far faster, and go wrong where 4 does not divide n.
+  -- MODE 0 is right, and so is the slower 3. The others are far faster, and go wrong where 4 does
+  -- not divide n. The gaps are many time slices wide, so that a busy machine keeps the order.
   local function at(n, changes)
     changes = changes or {}
     changes.args = { device:zeros(n, "i32"), n }
@@ -145,7 +146,7 @@ describe("check_at", function()
     return tune(at(8, { params = { MODE = { 1, 0, 2, 3 } }, launch = { global = 1 },
       source = [[kernel void k(global volatile int *x, int n) {
         int count = MODE == 1 ? n / 4 * 4 : MODE == 2 ? (n + 3) / 4 * 4 : n;
-        for (int round = 0; round < (MODE == 0 ? 300 : MODE == 3 ? 6000 : 1); round++)
+        for (int round = 0; round < (MODE == 0 ? 10000 : MODE == 3 ? 60000 : 1); round++)
           for (int i = 0; i < count; i++) x[i] = VALUE;
       }]], defines = { VALUE = 7 } }), changes)
   end
