@@ -44,7 +44,7 @@ for goal; do
   test-ports) wanted="$wanted lua5.4 lua-busted musl-tools qemu-user gcc-aarch64-linux-gnu
     libc6-dev-arm64-cross" ;;
   windows) wanted="$wanted $mingw lua-argparse lua-dkjson" ;;
-  test-windows) wanted="$wanted $run $mingw wine wine64 lua-busted procps" ;;
+  test-windows) wanted="$wanted $run $mingw wine wine64 wine64-preloader lua-busted procps" ;;
   test-install) wanted="$wanted $run $every_lua lua-busted luarocks git zip" ;;
   test-remote) wanted="$wanted $run lua-busted oclgrind iproute2 g++ octave octave-dev" ;;
   test-octave*) wanted="$wanted $run lua-busted mesa-opencl-icd oclgrind procps g++ git octave
